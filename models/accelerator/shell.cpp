@@ -127,7 +127,12 @@ struct Shell::Parts {
                                          const Access& access) {
         write_register(layout, static_cast<std::uint32_t>(value), static_cast<std::uint32_t>(mask), access);
       };
-      bank.add({layout.offset, accelerator::kWordBytes, read, write});
+      const bool counts_time = layout.offset == accelerator::offset::kBusyCyclesLow ||
+                               layout.offset == accelerator::offset::kBusyCyclesHigh;
+      const auto steady_until = [counts_time](std::size_t, std::uint64_t) {
+        return counts_time ? Picoseconds{} : kEndOfTime;
+      };
+      bank.add({layout.offset, accelerator::kWordBytes, read, write, 1, steady_until});
     }
   }
 

@@ -36,11 +36,16 @@ struct Origin : tlm::tlm_extension<Origin> {
   RegionId region = RegionId::None;
   bool fetch = false;
   bool counts_memory = false;  ///< The master counts its memory accesses, so the memory does not.
+  /// Above 1, this is the last of as many equal reads, and the master has answered them all itself.
+  std::uint64_t stands_for = 1;
 
   // Set on the way, in transport and DMI requests; the master clears them before it reuses the payload.
   Picoseconds bus_time;  ///< How long the access held the bus, without queueing.
   BypassedMemory* memory = nullptr;
   std::uint64_t memory_offset = 0;  ///< The access's address as `memory` saw it.
+  /// The same read gives the same answer and changes nothing if it ends before this time, as long as no other
+  /// access is made and no other process runs. The target sets it, and the way back may bring it forward.
+  Picoseconds steady_until;
 
   tlm::tlm_extension_base* clone() const override { return new Origin(*this); }
   void copy_from(const tlm::tlm_extension_base& other) override { *this = static_cast<const Origin&>(other); }

@@ -61,6 +61,9 @@ void RegisterBank::transfer(tlm::tlm_generic_payload& payload, unsigned first, u
       const std::uint64_t value = target.read ? target.read(index, access) : 0;
       for (unsigned i = 0; i < bytes; ++i)
         data[i] = merged(data[i], value >> 8 * (lane + i), mask >> 8 * (lane + i));
+      const bool is_whole_access = bytes == payload.get_data_length();
+      if (target.steady_until && is_whole_access && access.origin != nullptr && !access.debug)
+        payload.get_extension<Origin>()->steady_until = target.steady_until(index, value);
     } else if (mask != 0 && payload.is_write() && target.write) {
       std::uint64_t value = 0;
       for (unsigned i = 0; i < bytes; ++i) value |= std::uint64_t{data[i]} << 8 * (lane + i);

@@ -26,12 +26,15 @@ struct Register {
   /// `mask` has the bits that the access covers; the other bits of `value` are 0.
   using Write =
       std::function<void(std::size_t index, std::uint64_t value, std::uint64_t mask, const Access&)>;
+  /// Asked after a read that gave `value`, for `Origin::steady_until`. It makes polling cheap to simulate.
+  using SteadyUntil = std::function<Picoseconds(std::size_t index, std::uint64_t value)>;
 
   std::uint64_t offset;
   unsigned bytes;  ///< 1, 2, 4 or 8.
   Read read;
   Write write;
   std::size_t count = 1;
+  SteadyUntil steady_until = nullptr;
 };
 
 /// `old` with the bits under `mask` taken from `value`.

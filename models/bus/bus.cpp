@@ -1,5 +1,7 @@
 #include "models/bus/bus.hpp"
 
+#include <algorithm>
+
 #include "models/base/kernel_time.hpp"
 #include "models/base/origin.hpp"
 
@@ -19,6 +21,9 @@ void Bus::host_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& de
   const Picoseconds end = deliver(payload, {begin, begin + meter_.time_of(meter_.beats_of(payload))});
   delay = to_sc_time(end - kernel_time());
   account(payload, {begin, end});
+  auto* origin = payload.get_extension<Origin>();
+  if (origin != nullptr && origin->steady_until > end)
+    origin->steady_until = std::min(origin->steady_until, meter_.merges_until(begin));
 }
 
 void Bus::dma_transport(int port, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {

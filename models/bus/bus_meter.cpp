@@ -45,8 +45,13 @@ Picoseconds BusMeter::time_of(std::uint64_t beats) const {
 }
 
 void BusMeter::count(const tlm::tlm_generic_payload& payload, Interval held) const {
-  if (const unsigned bytes = bytes_moved(payload); bytes != 0)
-    recorder_.count(byte_, bytes, held, region_of(payload));
+  const auto* origin = payload.get_extension<Origin>();
+  const std::uint64_t bytes = bytes_moved(payload) * (origin != nullptr ? origin->stands_for : 1);
+  if (bytes != 0) recorder_.count(byte_, bytes, held, region_of(payload));
+}
+
+Picoseconds BusMeter::merges_until(Picoseconds time) const {
+  return recorder_.wants(SpanKind::BusTransaction) ? time : recorder_.window_end(time);
 }
 
 void BusMeter::record(const tlm::tlm_generic_payload& payload, std::string_view master, std::string_view name,

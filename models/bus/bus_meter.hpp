@@ -21,6 +21,8 @@ class BusMeter {
 
   /// Counts the bytes that an answered payload has moved.
   void count(const tlm::tlm_generic_payload& payload, Interval held) const;
+  /// Transactions from `time` on that end before the result leave the same trace when counted as one.
+  Picoseconds merges_until(Picoseconds time) const;
   void record(const tlm::tlm_generic_payload& payload, std::string_view master, std::string_view name,
               Interval interval) const;
   void tally(std::string_view name, std::uint64_t amount) const { recorder_.tally(component_, name, amount); }

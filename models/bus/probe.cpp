@@ -21,7 +21,8 @@ void Probe::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& del
   const std::uint64_t value =
       load_little_endian(payload.get_data_ptr(), std::min(payload.get_data_length(), 8U));
   observer_({kernel_time() + to_picoseconds(delay), origin != nullptr ? origin->pc : 0, address, value,
-             payload.get_data_length(), payload.is_write(), payload.is_response_error()});
+             payload.get_data_length(), payload.is_write(), payload.is_response_error(),
+             origin != nullptr ? origin->stands_for : 1});
 }
 
 }  // namespace pqvp

@@ -22,23 +22,32 @@ Block* BlockCache::add(std::uint64_t pc) {
   return blocks_.emplace(pc, std::move(block)).first->second.get();
 }
 
-const std::uint64_t& BlockCache::add_counter(const Exit& exit) {
+std::size_t BlockCache::add_counter(const Exit& exit) {
   counted_exits_.push_back(&exit);
-  return state_.exit_counts.at(counted_exits_.size() - 1);
+  return counted_exits_.size() - 1;
+}
+
+void BlockCache::settle_interpreted() {
+  for (Exit* exit : used_exits_) ledger_.add(exit->block->account, exit->bill, std::exchange(exit->uses, 0));
+  used_exits_.clear();
 }
 
 void BlockCache::settle() {
-  const auto book = [this](const Exit& exit, std::uint64_t& uses) {
-    ledger_.add(exit.block->account, exit.bill, std::exchange(uses, 0));
-  };
-  for (Exit* exit : used_exits_) book(*exit, exit->uses);
-  used_exits_.clear();
+  settle_interpreted();
+  unsettled_.reset(batch_);
+  for (std::size_t batch = 0; unsettled_.any(); unsettled_.reset(batch++)) {
+    if (unsettled_[batch]) settle_translated(batch);
+  }
+  settle_translated(batch_);
+  unsettled_.set(batch_);
+}
 
-  // Between two region markers few counters move, so they are tested in groups.
+void BlockCache::settle_translated(std::size_t batch) {
+  // Few counters move in one region, so they are tested in groups.
   constexpr std::size_t kGroup = 16;
   const std::size_t counted = counted_exits_.size();
   for (std::size_t first = 0; first < counted; first += kGroup) {
-    std::uint64_t* const counts = &state_.exit_counts[first];
+    std::uint64_t* const counts = counts_of(batch) + first;
     std::uint64_t any = 0;
 #pragma GCC unroll 16
     for (std::size_t index = 0; index < kGroup; ++index) any |= counts[index];
@@ -48,7 +57,8 @@ void BlockCache::settle() {
     for (std::size_t index = 0; index < kGroup; ++index) moved |= (counts[index] != 0 ? 1U : 0U) << index;
     for (; moved != 0; moved &= moved - 1) {
       const auto index = static_cast<std::size_t>(__builtin_ctz(moved));
-      book(*counted_exits_[first + index], counts[index]);
+      const Exit& exit = *counted_exits_[first + index];
+      ledger_.add(batch, exit.block->account, exit.bill, std::exchange(counts[index], 0));
     }
   }
 }

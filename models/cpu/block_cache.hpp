@@ -1,11 +1,13 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <memory>
 #include <unordered_map>
 #include <vector>
 
 #include "models/cpu/block_builder.hpp"
+#include "models/cpu/zeroed_array.hpp"
 
 namespace pqvp::cpu {
 
@@ -29,16 +31,30 @@ class BlockCache {
     if (exit.uses++ == 0) used_exits_.push_back(&exit);
   }
   /// How many more exits can get a counter in the state's `exit_counts`.
-  std::size_t free_counters() const { return state_.exit_counts.size() - counted_exits_.size(); }
-  const std::uint64_t& add_counter(const Exit& exit);
+  std::size_t free_counters() const { return kMostCounters - counted_exits_.size(); }
+  /// Gives its index there.
+  std::size_t add_counter(const Exit& exit);
+  /// From now on translated code counts for this batch of the ledger. Each batch has counters of its own, so
+  /// a change of region need not read them.
+  void count_for(std::size_t batch) {
+    batch_ = batch;
+    unsettled_.set(batch);
+    state_.exit_counts = counts_of(batch);
+  }
 
+  /// Moves what `count` has counted to the ledger's current batch.
+  void settle_interpreted();
   /// Moves all counts of exits to the ledger.
   void settle();
   /// Settles, and drops every block.
   void clear();
 
  private:
+  static constexpr std::size_t kMostCounters = 1 << 14;
+
   Block* search(std::uint64_t pc);
+  std::uint64_t* counts_of(std::size_t batch) const { return counts_.get() + batch * kMostCounters; }
+  void settle_translated(std::size_t batch);
 
   BlockSources sources_;
   HartState& state_;
@@ -46,6 +62,9 @@ class BlockCache {
   std::unordered_map<std::uint64_t, std::unique_ptr<Block>> blocks_;
   std::array<Block*, 4096> recent_{};
   std::vector<const Exit*> counted_exits_;  // In the order of their counts.
+  ZeroedArray<std::uint64_t> counts_ = make_zeroed<std::uint64_t>(Ledger::kMostBatches * kMostCounters);
+  std::size_t batch_ = 0;
+  std::bitset<Ledger::kMostBatches> unsettled_;
   std::vector<Exit*> used_exits_;
   std::size_t slots_ = 0;
 };

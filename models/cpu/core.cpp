@@ -27,12 +27,15 @@ class CoreOfWidth : public Core {
       if (translator_) translator_->clear();
     }
     const bool singly = debug_.steps_singly();
+    const std::uint64_t first_cycle = state_.cycle;
     while (state_.cycle < state_.deadline) {
       Block* block = singly || machine_.csrs.interrupt_is_due() ? nullptr : block_at_pc();
       if (block == nullptr) {
         step_once();
       } else if (is_static_ && block->fits(state_)) {
         run_from(*block);
+      } else if (is_static_ && state_.cycle != first_cycle && machine_.timeline.only_quantum_ends()) {
+        return;
       } else {
         step_through(*block);
       }

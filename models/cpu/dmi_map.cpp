@@ -1,7 +1,6 @@
 #include "models/cpu/dmi_map.hpp"
 
 #include <algorithm>
-#include <new>
 
 namespace pqvp::cpu {
 namespace {
@@ -32,10 +31,7 @@ void DmiMap::Entry::set(std::uint64_t mark, unsigned bits) {
 
 void DmiMap::add(const DmiRegion& region) {
   const std::uint64_t count = region.size / kBytesPerMark + 1;
-  // The host gives calloc untouched pages, so only the marks in use take memory.
-  Entry entry{region, {static_cast<std::uint8_t*>(std::calloc(count, 1)), {}}, count, 0};
-  if (!entry.marks) throw std::bad_alloc();
-  entries_.push_back(std::move(entry));
+  entries_.push_back({region, make_zeroed<std::uint8_t>(count), count, 0});
   make_code_stale();  // The new region may be a second way to reach it.
   mark_watches();
 }

@@ -1,14 +1,13 @@
 #pragma once
 
 #include <cstdint>
-#include <cstdlib>
 #include <map>
-#include <memory>
 #include <vector>
 
 #include "models/cpu/ledger.hpp"
 #include "models/cpu/state.hpp"
 #include "models/cpu/watch.hpp"
+#include "models/cpu/zeroed_array.hpp"
 
 namespace pqvp::cpu {
 
@@ -66,13 +65,10 @@ class DmiMap {
   void announce(const WatchedAccess& access) const;
 
  private:
-  struct Free {
-    void operator()(void* memory) const { std::free(memory); }
-  };
   /// A mark has a bit for each of its four halfwords that is code, and one for a watch.
   struct Entry {
     DmiRegion region;
-    std::unique_ptr<std::uint8_t, Free> marks;
+    ZeroedArray<std::uint8_t> marks;
     std::uint64_t first_marked;  // Marks outside these two indices are 0.
     std::uint64_t marked_end;
 

@@ -23,8 +23,9 @@ class Hart::Process {
         continue;
       }
       if (machine.timeline.now() >= machine.ledger.due()) machine.hand_over();
-      machine.timeline.plan(end_of_slice());
+      plan_slice();
       core_->run();
+      machine.port.end_poll();
     }
     close();
     sc_core::sc_pause();
@@ -87,11 +88,10 @@ class Hart::Process {
     machine.timeline.skip_to(std::min(event, machine.options.time_limit));
   }
 
-  Picoseconds end_of_slice() const {
+  void plan_slice() {
     constexpr Cycles kLongestSlice{1 << 20};  // Bounds the wait for Ctrl-C.
-    const Picoseconds length = std::min(machine.options.quantum, machine.config.clock.time_of(kLongestSlice));
-    return std::min({machine.timeline.now() + length, machine.options.time_limit, machine.ledger.due(),
-                     debug_.next_change()});
+    machine.timeline.plan(std::min({machine.options.time_limit, machine.ledger.due(), debug_.next_change()}),
+                          std::min(machine.options.quantum, machine.config.clock.time_of(kLongestSlice)));
   }
 
   void halt_here(StopReason reason, const std::string& what) {

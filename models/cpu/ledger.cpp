@@ -53,12 +53,15 @@ Ledger::Ledger(std::string_view name, Recorder& recorder, Clock clock, const Tim
 
 MemoryIndex Ledger::add_memory(const BypassedMemory& memory) {
   memories_.push_back(&memory);
-  traffic_.emplace_back();
-  return static_cast<MemoryIndex>(traffic_.size() - 1);
+  for (Batch& batch : batches_) batch.traffic.emplace_back();
+  return static_cast<MemoryIndex>(memories_.size() - 1);
 }
 
 std::uint64_t Ledger::instructions() const {
-  return instructions_before_batch_ + sum_of(batch_) - batch_[kTrapIndex];
+  std::uint64_t count = instructions_handed_over_;
+  for (std::size_t index = 0; index < batch_count_; ++index)
+    count += sum_of(batches_[index].executed) - batches_[index].executed[kTrapIndex];
+  return count;
 }
 
 template <typename Visitor>
@@ -68,63 +71,55 @@ void Ledger::for_each_activity(std::uint64_t cycles, const ByClass& executed, Vi
   for (std::size_t group = 0; group < kClassCount; ++group) visit(class_activities_[group], executed[group]);
 }
 
-Interval Ledger::start_batch(std::uint64_t cycle) {
-  const Interval finished{clock_.time_of({batch_start_}), clock_.time_of({cycle})};
-  batch_start_ = cycle;
-  return finished;
+Interval Ledger::take_time(std::uint64_t cycle) {
+  return {clock_.time_of({std::exchange(cycles_taken_, cycle)}), clock_.time_of({cycle})};
 }
 
-// Firmware may enter the same few regions thousands of times in a window, so their batches are merged.
-void Ledger::end_batch(std::uint64_t cycle) {
-  constexpr std::size_t kMostSetAside = 32;
-  const std::uint64_t cycles = cycle - batch_start_;
-  const Interval interval = start_batch(cycle);
+std::size_t Ledger::begin_batch() {
   const RegionId region = recorder_.current_region();
-  auto batch = std::find_if(set_aside_.begin(), set_aside_.end(),
-                            [region](const Batch& each) { return each.region == region; });
-  if (batch == set_aside_.end()) {
-    if (set_aside_.size() == kMostSetAside) hand_over_batches();
-    batch = set_aside_.insert(set_aside_.end(), {region, interval, 0, {}, {}});
-  }
-  batch->interval.end = interval.end;
-  batch->cycles += cycles;
-  instructions_before_batch_ = instructions();
-  for (std::size_t group = 0; group < kClassCount; ++group)
-    batch->executed[group] += std::exchange(batch_[group], 0);
-  batch->traffic.resize(traffic_.size());
-  for (std::size_t memory = 1; memory < traffic_.size(); ++memory) {
-    const Traffic added = std::exchange(traffic_[memory], {});
-    Traffic& sum = batch->traffic[memory];
-    sum = {sum.fetches + added.fetches, sum.reads + added.reads, sum.writes + added.writes};
-  }
+  std::size_t index = 0;
+  while (index < batch_count_ && batches_[index].region != region) ++index;
+  batch_count_ = std::max(batch_count_, index + 1);
+  current_ = &batches_.at(index);
+  current_->region = region;
+  return index;
 }
 
-void Ledger::hand_over(std::uint64_t cycle) {
-  end_batch(cycle);
+void Ledger::end_batch(std::uint64_t cycle) {
+  current_->cycles += cycle - cycles_taken_;
+  const Interval time = take_time(cycle);
+  current_->interval = Interval{current_->interval.value_or(time).begin, time.end};
+}
+
+void Ledger::hand_over() {
   hand_over_batches();
-  due_ = recorder_.window_end(clock_.time_of({cycle}));
+  due_ = recorder_.window_end(clock_.time_of({cycles_taken_}));
 }
 
 void Ledger::hand_over_batches() {
-  for (const Batch& batch : set_aside_) {
+  instructions_handed_over_ = instructions();
+  for (std::size_t index = 0; index < batch_count_; ++index) {
+    Batch& batch = batches_[index];
+    const Interval interval = std::exchange(batch.interval, std::nullopt).value_or(Interval{});
     const auto report = [&](ActivityId activity, std::uint64_t amount) {
-      if (amount != 0) recorder_.count(activity, amount, batch.interval, batch.region);
+      if (amount != 0) recorder_.count(activity, amount, interval, batch.region);
     };
-    for_each_activity(batch.cycles, batch.executed, report);
-    for (std::size_t memory = 1; memory < batch.traffic.size(); ++memory) {
+    for_each_activity(std::exchange(batch.cycles, 0), std::exchange(batch.executed, {}), report);
+    for (std::size_t memory = 1; memory < memories_.size(); ++memory) {
       const BypassedMemory::Activities& activities = memories_[memory]->activities();
-      report(activities.fetch, batch.traffic[memory].fetches);
-      report(activities.read, batch.traffic[memory].reads);
-      report(activities.write, batch.traffic[memory].writes);
+      const Traffic traffic = std::exchange(batch.traffic[memory], {});
+      report(activities.fetch, traffic.fetches);
+      report(activities.read, traffic.reads);
+      report(activities.write, traffic.writes);
     }
   }
-  set_aside_.clear();
+  batch_count_ = 0;
 }
 
 void Ledger::hand_over_sleep(std::uint64_t cycle, std::uint32_t function) {
-  const std::uint64_t cycles = cycle - batch_start_;
+  const std::uint64_t cycles = cycle - cycles_taken_;
   by_function_[function].sleep_cycles += cycles;
-  if (cycles != 0) recorder_.count(sleep_cycle_, cycles, start_batch(cycle), recorder_.current_region());
+  if (cycles != 0) recorder_.count(sleep_cycle_, cycles, take_time(cycle), recorder_.current_region());
   due_ = recorder_.window_end(clock_.time_of({cycle}));
 }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -41,9 +42,13 @@ struct Bill {
   std::array<Line, kClassCount> lines{};
 };
 
-/// Collects the hart's counts, and hands them to the recorder in batches.
+/// Collects the hart's counts, and hands them to the recorder in batches. Firmware may enter the same few
+/// regions thousands of times in a window, so each region has one batch, which is taken up again at every
+/// entry.
 class Ledger {
  public:
+  static constexpr std::size_t kMostBatches = 32;
+
   /// `function_names` must outlive the ledger.
   Ledger(std::string_view name, Recorder& recorder, Clock clock, const TimingProfile::Traits& traits,
          const std::vector<std::string>& function_names);
@@ -51,25 +56,31 @@ class Ledger {
   ComponentId component() const { return component_; }
   MemoryIndex add_memory(const BypassedMemory& memory);
 
+  /// These two add to the current batch.
   void add(const Account& account, InstructionClass group, const Cost& cost) {
-    count(account, group, 1, cost.cycles);
-    count_traffic(account, {cost.fetches, cost.reads, cost.writes});
+    count(*current_, account, group, 1, cost.cycles);
+    count_traffic(*current_, account, {cost.fetches, cost.reads, cost.writes});
   }
   void add(const Account& account, const Bill& bill, std::uint64_t times) {
-    for (std::size_t index = 0; index < bill.line_count; ++index) {
-      const Bill::Line& line = bill.lines[index];
-      count(account, line.group, times * line.executed, times * line.cycles);
-    }
-    count_traffic(account, {times * bill.fetches, times * bill.reads, times * bill.writes});
+    add(*current_, account, bill, times);
+  }
+  /// Adds to a batch that has not been handed over yet.
+  void add(std::size_t batch, const Account& account, const Bill& bill, std::uint64_t times) {
+    add(batches_[batch], account, bill, times);
   }
 
   /// The instructions that have been added, without traps.
   std::uint64_t instructions() const;
 
-  /// Sets aside what was added, and the cycles up to `cycle`, for the recorder's current region.
+  /// Makes the batch of the recorder's current region the current one, and gives its number.
+  std::size_t begin_batch();
+  /// Gives the current batch the cycles up to `cycle`.
   void end_batch(std::uint64_t cycle);
-  /// Ends the batch and hands over all that was set aside.
-  void hand_over(std::uint64_t cycle);
+  /// If so, the batches must be handed over before the next begins.
+  bool is_full() const { return batch_count_ == kMostBatches; }
+  /// Call these two between the end of a batch and the beginning of the next. The second also sets `due`.
+  void hand_over_batches();
+  void hand_over();
   /// Hands over the cycles up to `cycle` as slept in `function`.
   void hand_over_sleep(std::uint64_t cycle, std::uint32_t function);
   /// The next hand-over is due at the first instruction that starts at or after this time.
@@ -92,27 +103,35 @@ class Ledger {
   };
 
   struct Batch {
-    RegionId region;
-    Interval interval;
-    std::uint64_t cycles;
-    ByClass executed;
-    std::vector<Traffic> traffic;
+    RegionId region = RegionId::None;
+    std::optional<Interval> interval;
+    std::uint64_t cycles = 0;
+    ByClass executed{};
+    std::vector<Traffic> traffic{1};  ///< By MemoryIndex.
   };
 
-  void count(const Account& account, InstructionClass group, std::uint64_t executed, std::uint64_t cycles) {
+  void add(Batch& batch, const Account& account, const Bill& bill, std::uint64_t times) {
+    for (std::size_t index = 0; index < bill.line_count; ++index) {
+      const Bill::Line& line = bill.lines[index];
+      count(batch, account, line.group, times * line.executed, times * line.cycles);
+    }
+    count_traffic(batch, account, {times * bill.fetches, times * bill.reads, times * bill.writes});
+  }
+  void count(Batch& batch, const Account& account, InstructionClass group, std::uint64_t executed,
+             std::uint64_t cycles) {
     Totals& totals = by_function_[account.function];
     totals.executed[index_of(group)] += executed;
     totals.cycles[index_of(group)] += cycles;
-    batch_[index_of(group)] += executed;
+    batch.executed[index_of(group)] += executed;
   }
-  void count_traffic(const Account& account, const Traffic& added) {
-    traffic_[static_cast<std::size_t>(account.code)].fetches += added.fetches;
-    Traffic& data = traffic_[static_cast<std::size_t>(account.data)];
+  static void count_traffic(Batch& batch, const Account& account, const Traffic& added) {
+    batch.traffic[static_cast<std::size_t>(account.code)].fetches += added.fetches;
+    Traffic& data = batch.traffic[static_cast<std::size_t>(account.data)];
     data.reads += added.reads;
     data.writes += added.writes;
   }
-  Interval start_batch(std::uint64_t cycle);
-  void hand_over_batches();
+  /// The time since the last call.
+  Interval take_time(std::uint64_t cycle);
   template <typename Visitor>
   void for_each_activity(std::uint64_t cycles, const ByClass& executed, Visitor visit) const;
   void tally(const Totals& totals);
@@ -129,11 +148,11 @@ class Ledger {
 
   std::vector<Totals> by_function_;
   std::vector<const BypassedMemory*> memories_{nullptr};
-  std::vector<Traffic> traffic_{1};
-  std::vector<Batch> set_aside_;  // One a region.
-  ByClass batch_{};
-  std::uint64_t batch_start_ = 0;
-  std::uint64_t instructions_before_batch_ = 0;
+  std::array<Batch, kMostBatches> batches_;
+  std::size_t batch_count_ = 0;
+  Batch* current_ = batches_.data();
+  std::uint64_t cycles_taken_ = 0;
+  std::uint64_t instructions_handed_over_ = 0;
   Picoseconds due_;
 };
 

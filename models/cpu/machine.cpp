@@ -31,9 +31,10 @@ Machine::Machine(const std::string& name, const CpuConfig& resolved, RunOptions 
       timeline(state, config.clock),
       ledger(name, recorder, config.clock, profile->traits(), functions.names()),
       dmi(state),
-      port(name, options.dmi, {socket, state, timeline, dmi, ledger, recorder}),
+      port(name, options, {socket, state, timeline, dmi, ledger, recorder}),
       cache({config.isa, *profile, functions, breakpoints, dmi}, state, ledger),
       csrs(config.isa, counter_sources(*this)) {
+  begin_batch();
   state.pc = options.entry;
   state.x[11] = options.boot_argument & (~std::uint64_t{0} >> (64 - width_of(config.isa)));
   if (options.tohost) dmi.add_watch(tohost_watch(*this, *options.tohost));
@@ -61,7 +62,20 @@ void Machine::wake() {
 void Machine::hand_over() {
   if (asleep && waiting_at) return ledger.hand_over_sleep(state.cycle, functions.find(*waiting_at).function);
   cache.settle();
-  ledger.hand_over(state.cycle);
+  ledger.end_batch(state.cycle);
+  ledger.hand_over();
+  begin_batch();
 }
+
+void Machine::end_batch() {
+  port.end_poll();
+  cache.settle_interpreted();
+  ledger.end_batch(state.cycle);
+  if (!ledger.is_full()) return;
+  cache.settle();
+  ledger.hand_over_batches();
+}
+
+void Machine::begin_batch() { cache.count_for(ledger.begin_batch()); }
 
 }  // namespace pqvp::cpu

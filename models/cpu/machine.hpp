@@ -21,6 +21,9 @@ struct Machine {
   void halt(StopReason reason, std::string message, std::uint64_t exit_code = 0);
   /// Gives the recorder all counts up to the hart's local time.
   void hand_over();
+  /// Call these two before and after the recorder's region changes.
+  void end_batch();
+  void begin_batch();
   /// Ends a WFI, if the hart is in one.
   void wake();
 

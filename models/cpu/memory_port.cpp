@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "models/base/kernel_time.hpp"
 
@@ -27,8 +28,11 @@ void copy_small(void* to, const void* from, unsigned size) {
 
 }  // namespace
 
-MemoryPort::MemoryPort(std::string master, bool use_dmi, const Parts& parts)
-    : master_(std::move(master)), use_dmi_(use_dmi), parts_(parts) {
+MemoryPort::MemoryPort(std::string master, const RunOptions& options, const Parts& parts)
+    : master_(std::move(master)),
+      use_dmi_(options.dmi),
+      repeats_reads_(options.repeats_reads),
+      parts_(parts) {
   origin_.master = master_;
   origin_.counts_memory = true;
   payload_.set_extension(&origin_);
@@ -36,7 +40,8 @@ MemoryPort::MemoryPort(std::string master, bool use_dmi, const Parts& parts)
 
 MemoryPort::~MemoryPort() { payload_.clear_extension(&origin_); }
 
-MemoryPort::Answer MemoryPort::access(Kind kind, std::uint64_t address, unsigned size, std::uint64_t value) {
+MemoryPort::Answer MemoryPort::access_anew(Kind kind, std::uint64_t address, unsigned size,
+                                           std::uint64_t value) {
   const DmiRegion* region = parts_.dmi.find(address, size);
   const bool direct = region != nullptr && (kind != Kind::Write || region->writable);
   return direct ? access_directly(*region, kind, address, size, value)
@@ -56,6 +61,7 @@ MemoryPort::Answer MemoryPort::access_directly(const DmiRegion& region, Kind kin
 
 MemoryPort::Answer MemoryPort::transport(Kind kind, std::uint64_t address, unsigned size,
                                          std::uint64_t value) {
+  end_poll();
   prepare(kind, address, size, value);
   const Picoseconds kernel_before = kernel_time();
   const Picoseconds start = std::max(parts_.timeline.now(), kernel_before);
@@ -72,10 +78,22 @@ MemoryPort::Answer MemoryPort::transport(Kind kind, std::uint64_t address, unsig
   // If the target waited, other processes have run and may have changed an interrupt line.
   if (sc_core::sc_delta_count() != deltas_before) parts_.state.yield_soon();
   parts_.timeline.shorten(Timeline::next_event());
+  if (repeats_reads_ && kind == Kind::Read && answer.ok && origin_.steady_until > end) {
+    const Cycles too_late = parts_.timeline.clock().cycles_covering(origin_.steady_until - (end - start));
+    poll_ = {too_late.value, parts_.state.pc, address, size, answer};
+  }
   if (use_dmi_ && answer.ok && payload_.is_dmi_allowed() && parts_.dmi.find(address, 1) == nullptr) {
     request_dmi(address);
   }
   return answer;
+}
+
+void MemoryPort::send_repeats() {
+  prepare(Kind::Read, poll_.address, poll_.size, 0);
+  origin_.pc = poll_.pc;
+  origin_.stands_for = std::exchange(poll_.repeats, 0);
+  sc_core::sc_time delay = to_sc_time(parts_.timeline.clock().time_of({poll_.last_start}) - kernel_time());
+  parts_.socket->b_transport(payload_, delay);
 }
 
 std::optional<std::uint64_t> MemoryPort::peek(std::uint64_t address, unsigned size) {
@@ -89,6 +107,7 @@ std::optional<std::uint64_t> MemoryPort::peek(std::uint64_t address, unsigned si
 
 std::size_t MemoryPort::debug(Kind kind, std::uint64_t address, std::uint8_t* bytes, std::size_t length) {
   constexpr std::size_t kLongestPart = 1 << 20;
+  end_poll();
   std::size_t moved = 0;
   while (moved < length) {
     prepare(kind, address + moved, static_cast<unsigned>(std::min(length - moved, kLongestPart)), 0);
@@ -112,6 +131,8 @@ void MemoryPort::prepare(Kind kind, std::uint64_t address, unsigned size, std::u
   origin_.pc = parts_.state.pc;
   origin_.region = parts_.recorder.current_region();
   origin_.fetch = kind == Kind::Fetch;
+  origin_.stands_for = 1;
+  origin_.steady_until = {};
   origin_.bus_time = {};
   origin_.memory = nullptr;
   origin_.memory_offset = 0;

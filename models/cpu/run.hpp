@@ -20,10 +20,13 @@ struct Function {
   std::string name;
 };
 
-/// What a hart runs, and how. The first three fields change only the speed of the simulation.
+/// What a hart runs, and how. The first four fields change only the speed of the simulation.
 struct RunOptions {
   Picoseconds quantum = milliseconds(1);
   bool dmi = true;
+  /// The hart answers a poll itself for as long as `Origin::steady_until` allows. Everything on its way to
+  /// the devices must then honour `Origin::stands_for`, and take the same time for each read.
+  bool repeats_reads = false;
   std::uint64_t runs_before_translation = 64;  ///< A block is interpreted this often first.
   std::uint64_t entry = 0x8000'0000;
   std::uint64_t boot_argument = 0;  ///< In a1 at the entry, where all other registers are 0.

@@ -35,9 +35,9 @@ struct HartState {
   std::uint64_t cycle = 0;     ///< Local time. The next instruction starts here.
   std::uint64_t deadline = 0;  ///< No instruction starts at or after this cycle before the hart has yielded.
   DirectRam ram;
+  /// Where translated code counts how often each of its exits is used.
+  std::uint64_t* exit_counts = nullptr;
   std::array<JumpTarget, 4096> jump_targets{};  ///< By pc / 2, modulo the size.
-  /// How often each exit of translated code was used since the ledger last heard of it.
-  std::array<std::uint64_t, 1 << 14> exit_counts{};
 
   /// Makes the hart yield to the kernel, and look around, before its next instruction.
   void yield_soon() { deadline = 0; }

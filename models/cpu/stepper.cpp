@@ -1,7 +1,8 @@
 #include "models/cpu/stepper.hpp"
 
 #include <algorithm>
-#include <string>
+#include <array>
+#include <string_view>
 #include <utility>
 
 #include "models/cpu/decoder.hpp"
@@ -12,16 +13,19 @@ namespace {
 
 using Kind = MemoryPort::Kind;
 
-/// A region's name, cut to 64 characters of printable ASCII so that every report can hold it.
-std::string read_region_name(MemoryPort& port, std::uint64_t address) {
-  constexpr std::size_t kLongestName = 64;
-  std::string name;
-  while (name.size() < kLongestName) {
-    const std::uint64_t byte = port.peek(address + name.size(), 1).value_or(0);
+using RegionName = std::array<char, 64>;
+
+/// A region's name, cut to fit `name` and made printable ASCII, so that every report can hold it.
+std::string_view read_region_name(Machine& machine, std::uint64_t address, RegionName& name) {
+  const DmiRegion* direct = machine.dmi.find(address, static_cast<unsigned>(name.size()));
+  std::size_t length = 0;
+  for (; length < name.size(); ++length) {
+    const std::uint64_t byte = direct != nullptr ? *direct->host_of(address + length)
+                                                 : machine.port.peek(address + length, 1).value_or(0);
     if (byte == 0) break;
-    name += byte >= ' ' && byte <= '~' ? static_cast<char>(byte) : '?';
+    name[length] = byte >= ' ' && byte <= '~' ? static_cast<char>(byte) : '?';
   }
-  return name.empty() ? "(unnamed)" : name;
+  return length == 0 ? "(unnamed)" : std::string_view(name.data(), length);
 }
 
 }  // namespace
@@ -91,6 +95,7 @@ inline void Stepper<Word>::run(const Instruction& instruction) {
 
 template <typename Word>
 void Stepper<Word>::take(const Trap& trap) {
+  machine_.port.end_poll();
   reservation_.reset();
   retired_.instruction = {};
   retired_.taken = false;
@@ -240,6 +245,7 @@ typename Stepper<Word>::Fault Stepper<Word>::system(const Instruction& instructi
       state_.yield_soon();
       break;
     case Operation::Mret:
+      machine_.port.end_poll();
       reservation_.reset();
       next_pc_ = static_cast<Word>(traps_.leave());
       break;
@@ -257,14 +263,15 @@ typename Stepper<Word>::Fault Stepper<Word>::system(const Instruction& instructi
 /// A marker takes effect at its own start.
 template <typename Word>
 void Stepper<Word>::mark_region(const Instruction& instruction) {
-  machine_.cache.settle();
-  machine_.ledger.end_batch(state_.cycle);
+  machine_.end_batch();
   const Picoseconds now = machine_.timeline.now();
   if (instruction.operation == Operation::LeaveRegion) {
     machine_.recorder.leave_region(now);
   } else {
-    machine_.recorder.enter_region(read_region_name(machine_.port, retired_.first), now);
+    RegionName name;
+    machine_.recorder.enter_region(read_region_name(machine_, retired_.first, name), now);
   }
+  machine_.begin_batch();
 }
 
 template class Stepper<std::uint32_t>;

@@ -20,8 +20,10 @@ void Timeline::skip_to(Picoseconds time) {
   state_.cycle = std::max(state_.cycle + 1, clock_.cycles_covering(time).value);
 }
 
-void Timeline::plan(Picoseconds limit) {
-  state_.deadline = std::max(state_.cycle + 1, clock_.cycles_covering(std::min(limit, next_event())).value);
+void Timeline::plan(Picoseconds limit, Picoseconds quantum) {
+  const std::uint64_t due = clock_.cycles_covering(std::min(limit, next_event())).value;
+  idle_deadline_ = state_.cycle + clock_.cycles_covering(quantum).value;
+  state_.deadline = std::max(state_.cycle + 1, std::min(due, idle_deadline_));
 }
 
 Picoseconds Timeline::next_event() {

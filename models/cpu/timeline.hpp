@@ -19,8 +19,11 @@ class Timeline {
   void catch_up() const;
   /// Moves local time to the first clock edge at or after `time`.
   void skip_to(Picoseconds time);
-  /// Sets the deadline to `limit` or the next event, but leaves room for one instruction.
-  void plan(Picoseconds limit);
+  /// Sets the deadline to `limit`, the next event or the end of `quantum`, but leaves room for one
+  /// instruction.
+  void plan(Picoseconds limit, Picoseconds quantum);
+  /// Nothing is due at the deadline, so the hart may as well yield a little earlier.
+  bool only_quantum_ends() const { return state_.deadline == idle_deadline_; }
   /// Brings the deadline forward to `limit` if it is later.
   void shorten(Picoseconds limit) {
     if (limit < clock_.time_of({state_.deadline})) state_.deadline = clock_.cycles_covering(limit).value;
@@ -32,6 +35,7 @@ class Timeline {
  private:
   HartState& state_;
   Clock clock_;
+  std::uint64_t idle_deadline_ = 0;
 };
 
 }  // namespace pqvp::cpu

@@ -76,7 +76,8 @@ Uart::Uart(const sc_core::sc_module_name& name, Output output, SerialInput* inpu
                     if (offset == kIer) look_for_input(access.time, {});
                     update_interrupt(access.time);
                   },
-                  kUartRegisters});
+                  kUartRegisters,
+                  [this](std::size_t offset, std::uint64_t value) { return steady_until(offset, value); }});
 }
 
 std::string Uart::register_name(std::uint64_t offset, bool write) {
@@ -118,6 +119,11 @@ std::uint8_t Uart::peek(std::size_t offset) const {
     default:
       return scratch_;
   }
+}
+
+Picoseconds Uart::steady_until(std::size_t offset, std::uint64_t value_read) const {
+  if (offset != kLsr || value_read != peek(kLsr)) return {};
+  return input_ == nullptr || input_ready_ ? kEndOfTime : next_look_;
 }
 
 void Uart::acknowledge_read(std::size_t offset) {

@@ -30,6 +30,7 @@ class Uart : public Peripheral {
   void look_for_input(Picoseconds time, std::chrono::milliseconds patience);
   bool data_ready() const;
   std::uint8_t peek(std::size_t offset) const;
+  Picoseconds steady_until(std::size_t offset, std::uint64_t value_read) const;
   void acknowledge_read(std::size_t offset);
   void write(std::size_t offset, std::uint8_t value);
   void transmit(std::uint8_t character);

@@ -10,12 +10,12 @@ void PollTracker::note(const ProbedAccess& access) {
   for (Poll& poll : recent_) {
     if (poll.reads != 0 && poll.last.pc == access.pc && poll.last.address == access.address) {
       poll.last = access;
-      ++poll.reads;
+      poll.reads += access.count;
       return;
     }
     if (poll.last.time < oldest->last.time) oldest = &poll;
   }
-  *oldest = {access, access.time, 1};
+  *oldest = {access, access.time, access.count};
 }
 
 std::vector<PollTracker::Poll> PollTracker::polls_at(Picoseconds now) const {

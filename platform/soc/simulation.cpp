@@ -102,6 +102,7 @@ struct Simulation::Parts {
     cpu::RunOptions options;
     options.quantum = config.sim.quantum;
     options.dmi = config.sim.dmi;
+    options.repeats_reads = config.sim.dmi && config.bus.timing == BusTiming::Loose && !request.log.mmio;
     options.entry = firmware.entry();
     options.boot_argument = device_tree;
     if (const auto tohost = firmware.symbol("tohost")) options.tohost = tohost->address;

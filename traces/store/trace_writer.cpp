@@ -14,10 +14,9 @@ namespace {
 using traces::index_of;
 using traces::printable;
 
-// Commits follow the work done and the simulated time, never the wall clock, so the same calls give the same
-// file. A call of count() is one unit of work.
-constexpr std::uint64_t kWorkOfARow = 32;
-constexpr std::uint64_t kWorkBetweenCommits = 1U << 21;
+// Commits follow the rows and the simulated time, never the wall clock, so the same calls give the same file.
+// They fall on the ends of windows, so it makes no difference how the counts within a window are split up.
+constexpr std::uint64_t kRowsBetweenCommits = 1U << 16;
 constexpr Picoseconds kFirstCommitTime = milliseconds(1);
 constexpr std::uint64_t kTimeGrowthDivisor = 4;
 constexpr std::size_t kMostPendingWindows = 16384;
@@ -80,9 +79,9 @@ struct TraceWriter::State {
       committed_time = ledger.end.time;
       all_committed = finished;
     });
-    work = 0;
-    commit_time =
-        std::max(kFirstCommitTime, ledger.end.time + Picoseconds{ledger.end.time.value / kTimeGrowthDivisor});
+    rows = 0;
+    const Picoseconds grown = ledger.end.time + Picoseconds{ledger.end.time.value / kTimeGrowthDivisor};
+    commit_time = grid.next_handover(std::max(kFirstCommitTime, grown));
   }
 
   void close() {
@@ -92,11 +91,11 @@ struct TraceWriter::State {
   }
 
   /// Notes that the run has got as far as `time`, and commits if that is due.
-  void advance(Picoseconds time, std::uint64_t new_work) {
+  void advance(Picoseconds time, std::uint64_t new_rows) {
     if (finished) return;
     ledger.end.time = std::max(ledger.end.time, time);
-    work += new_work;
-    if (work >= kWorkBetweenCommits || ledger.end.time >= commit_time) commit();
+    rows += new_rows;
+    if (rows >= kRowsBetweenCommits || ledger.end.time >= commit_time) commit();
   }
 
   /// A model may ask while it is constructed, before it is known whether there will be a file.
@@ -121,8 +120,8 @@ struct TraceWriter::State {
   bool opened = false;
   bool finished = false;
   bool all_committed = false;
-  std::uint64_t work = 0;
-  Picoseconds commit_time = kFirstCommitTime;
+  std::uint64_t rows = 0;
+  Picoseconds commit_time = grid.next_handover(kFirstCommitTime - Picoseconds{1});
   Picoseconds committed_time;
 };
 
@@ -204,11 +203,11 @@ void TraceWriter::count(ActivityId activity, std::uint64_t amount, Interval inte
   if (state.file) {
     state.windows.add(activity, amount, interval, region);
     if (state.windows.size() >= kMostPendingWindows) {
-      state.work += kMostPendingWindows * kWorkOfARow;
+      state.rows += kMostPendingWindows;
       state.guarded([&state] { state.file->add(state.windows.take_rows()); });
     }
   }
-  state.advance(interval.end, 1);
+  state.advance(interval.end, 0);
 }
 
 void TraceWriter::count_in_function(ActivityId activity, std::uint64_t amount, std::string_view function) {
@@ -239,19 +238,19 @@ void TraceWriter::record(const Span& span) {
   kept.interval = within_time(span.interval);
   if (!wants(kept.kind) || !state.shows(kept.interval)) return;
   state.guarded([&] { state.file->add(kept); });
-  state.advance(kept.interval.end, kWorkOfARow);
+  state.advance(kept.interval.end, 1);
 }
 
 void TraceWriter::enter_region(std::string_view name, Picoseconds time) {
   time = std::min(time, kEndOfTime);
   state_->regions.enter(name, time);
-  state_->advance(time, 1);
+  state_->advance(time, 0);
 }
 
 void TraceWriter::leave_region(Picoseconds time) {
   time = std::min(time, kEndOfTime);
   if (const auto visit = state_->regions.leave(time)) state_->record(*visit);
-  state_->advance(time, kWorkOfARow);
+  state_->advance(time, 1);
 }
 
 RegionId TraceWriter::current_region() const { return state_->regions.current(); }

@@ -23,13 +23,14 @@ Label return_label(Emitter& out, std::uint64_t pc) {
   });
 }
 
-/// Leaves the flags as from comparing the remaining budget with 0.
-void emit_payment(Emitter& out, const Exit& exit, const std::uint64_t& counter) {
-  out.inc(out.field(counter));
+/// Leaves the flags as from comparing the remaining budget with 0. Changes rcx.
+void emit_payment(Emitter& out, const Exit& exit, std::size_t counter) {
+  out.mov(x86::rcx, out.field(out.state.exit_counts));
+  out.inc(x86::qword_ptr(x86::rcx, static_cast<std::int32_t>(counter * sizeof *out.state.exit_counts)));
   out.sub(kBudget, exit.cycles);
 }
 
-void emit_exit(Emitter& out, const Exit& exit, const std::uint64_t& counter, std::vector<Link>& links) {
+void emit_exit(Emitter& out, const Exit& exit, std::size_t counter, std::vector<Link>& links) {
   const Label unlinked = out.newLabel();
   out.go_home();
   emit_payment(out, exit, counter);
@@ -89,9 +90,9 @@ void emit_branch(Emitter& out, const Slot& slot, Exits& exits) {
   const x86::CondCode taken = condition_of(branch.operation);
   out.compare(branch.rs1, Emitter::is_zero(branch.rs2) ? Operand(Imm(0)) : out.guest(branch.rs2, out.word));
   if (branch.immediate > 0) {
-    const std::uint64_t& counter = exits.cache.add_counter(*slot.exit);
+    const std::size_t counter = exits.cache.add_counter(*slot.exit);
     out.j(taken, out.out_of_line(
-                     [&out, &slot, &counter, &exits] { emit_exit(out, *slot.exit, counter, exits.links); }));
+                     [&out, &slot, counter, &exits] { emit_exit(out, *slot.exit, counter, exits.links); }));
     return;
   }
   const Label not_taken = out.newLabel();
