@@ -6,8 +6,8 @@
 
 #include "models/accelerator/descriptor_ring.hpp"
 #include "models/accelerator/job_queue.hpp"
+#include "models/base/interrupt_driver.hpp"
 #include "models/base/register_bank.hpp"
-#include "models/peripherals/interrupt_driver.hpp"
 
 namespace pqvp::accelerator {
 

@@ -3,6 +3,6 @@ pqvp_add_library(base
   PUBLIC fmt::fmt)
 
 pqvp_add_library(tlm
-  SOURCES register_bank.cpp
+  SOURCES interrupt_driver.cpp register_bank.cpp
   PUBLIC pqvp::base SystemC::systemc)
 target_compile_definitions(pqvp_tlm PUBLIC SC_INCLUDE_DYNAMIC_PROCESSES)

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "models/peripherals/interrupt_driver.hpp"
+#include "models/base/interrupt_driver.hpp"
 #include "models/peripherals/peripheral.hpp"
 
 namespace pqvp {

@@ -4,7 +4,7 @@
 #include <bitset>
 #include <cstdint>
 
-#include "models/peripherals/interrupt_driver.hpp"
+#include "models/base/interrupt_driver.hpp"
 #include "models/peripherals/peripheral.hpp"
 
 namespace pqvp {

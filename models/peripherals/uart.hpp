@@ -4,7 +4,7 @@
 #include <deque>
 #include <functional>
 
-#include "models/peripherals/interrupt_driver.hpp"
+#include "models/base/interrupt_driver.hpp"
 #include "models/peripherals/peripheral.hpp"
 #include "models/peripherals/serial_input.hpp"
 

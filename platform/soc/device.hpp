@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <systemc>
 
-#include "models/peripherals/interrupt_driver.hpp"
+#include "models/base/interrupt_driver.hpp"
 #include "models/peripherals/peripheral.hpp"
 
 namespace pqvp {

@@ -1,4 +1,4 @@
-#include "models/peripherals/interrupt_driver.hpp"
+#include "models/base/interrupt_driver.hpp"
 
 #include "models/base/kernel_time.hpp"
 
