@@ -4,10 +4,7 @@
 
 #include <algorithm>
 
-extern "C" {
-#include "sw/crypto/bfv/bfv.h"
-#include "sw/offload/offload.h"
-}
+#include "sw/apps/bfv/request.h"
 
 namespace pqvp::compare {
 namespace {
@@ -69,7 +66,7 @@ std::optional<std::string> BfvWorkload::fit(AcceleratorConfig& accelerator) cons
 }
 
 void BfvWorkload::place(GuestMemory& memory, std::optional<unsigned> slot) {
-  memory.set("bfv_slot", slot.value_or(OFFLOAD_SOFTWARE));
+  memory.set("bfv_slot", slot.value_or(BFV_REQUEST_SOFTWARE));
   memory.set("bfv_n", size_.n);
   memory.set("bfv_q_primes", size_.q_primes);
   const std::size_t key_part_bytes = 2 * polynomial_bytes();

@@ -1,9 +1,13 @@
 /* The firmware of `pqvp compare bfv4096` and its kin. The front end plays the client: it writes the bfv_
  * globals and the buffers that they point to before the start, and decrypts the product afterwards. */
+#include "sw/apps/bfv/request.h"
 #include "sw/bsp/region.h"
 #include "sw/bsp/sections.h"
 #include "sw/crypto/bfv/bfv.h"
 #include "sw/offload/offload.h"
+
+_Static_assert((int)BFV_REQUEST_SOFTWARE == (int)OFFLOAD_SOFTWARE,
+               "the request and the offload layer must agree");
 
 PRELOADED uint64_t bfv_slot, bfv_n, bfv_q_primes;
 
