@@ -1,7 +1,5 @@
 #include "platform/compare/comparison.hpp"
 
-#include <fmt/core.h>
-
 #include <list>
 #include <nlohmann/json.hpp>
 

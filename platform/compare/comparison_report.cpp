@@ -2,16 +2,18 @@
 
 #include <algorithm>
 #include <array>
-#include <nlohmann/json.hpp>
 #include <set>
 #include <utility>
 
 #include "models/base/quantity.hpp"
 #include "platform/compare/comparison.hpp"
+#include "traces/report/json.hpp"
 #include "traces/report/text_table.hpp"
 
 namespace pqvp::compare {
 namespace {
+
+using traces::Json;
 
 constexpr int kComparisonFormat = 1;
 constexpr std::array<const char*, 7> kParts{"hashing",  "sampling",   "packing", "base_conversion",
@@ -137,12 +139,10 @@ bool mixes_technologies(const Comparison& comparison) {
   return technologies.size() > 1;
 }
 
-nlohmann::ordered_json json_of(const Cost& cost) {
-  return {{"time_ps", cost.time.value}, {"energy_fj", cost.energy.value}};
-}
+Json json_of(const Cost& cost) { return {{"time_ps", cost.time.value}, {"energy_fj", cost.energy.value}}; }
 
-nlohmann::ordered_json json_of(const Comparison& comparison, const OperationCost& operation) {
-  nlohmann::ordered_json json = json_of(operation.whole);
+Json json_of(const Comparison& comparison, const OperationCost& operation) {
+  Json json = json_of(operation.whole);
   if (const auto speedups = speedups_of(comparison, operation)) {
     json["speedup"] = speedups->whole;
     json["arithmetic_speedup"] = speedups->arithmetic;
@@ -171,7 +171,6 @@ std::string to_text(const Comparison& comparison) {
 }
 
 std::string to_json(const Comparison& comparison) {
-  using Json = nlohmann::ordered_json;
   Json json{{"format", kComparisonFormat},
             {"scheme", comparison.scheme},
             {"engines", Json::object()},
@@ -194,7 +193,7 @@ std::string to_json(const Comparison& comparison) {
     engine["busy_ps"] = busy_time_of(result).value;
   }
   for (const auto& [engine, reason] : comparison.skipped) json["skipped"][engine] = reason;
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  return traces::json_text(json);
 }
 
 }  // namespace pqvp::compare

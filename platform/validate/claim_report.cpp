@@ -5,10 +5,15 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <nlohmann/json.hpp>
+
+#include "traces/report/json.hpp"
+#include "traces/report/text_table.hpp"
 
 namespace pqvp::validate {
 namespace {
+
+using traces::Json;
+using traces::or_null;
 
 const char* name_of(Kind kind) {
   constexpr std::array kNames{"independent", "fitted", "disagreement", "reference"};
@@ -38,25 +43,6 @@ std::string tolerance_text(const Claim& row) {
   return row.tolerance.bound == 0 ? "exact" : bound;
 }
 
-using Line = std::array<std::string, 9>;
-
-std::string aligned(const std::vector<Line>& lines) {
-  constexpr std::array<bool, 9> kIsNumber{false, true, true, false, true, true, false, false, true};
-  std::array<std::size_t, 9> widths{};
-  for (const Line& line : lines) {
-    for (std::size_t i = 0; i < line.size(); ++i) widths[i] = std::max(widths[i], line[i].size());
-  }
-  std::string text;
-  for (const Line& line : lines) {
-    for (std::size_t i = 0; i < line.size(); ++i) {
-      text += kIsNumber[i] ? fmt::format("  {:>{}}", line[i], widths[i])
-                           : fmt::format("  {:<{}}", line[i], widths[i]);
-    }
-    text += '\n';
-  }
-  return text;
-}
-
 /// Counts from 1, and appends `text` if it is new.
 std::size_t number_in(std::vector<std::string>& texts, const std::string& text) {
   const auto index = static_cast<std::size_t>(std::find(texts.begin(), texts.end(), text) - texts.begin());
@@ -65,25 +51,30 @@ std::size_t number_in(std::vector<std::string>& texts, const std::string& text) 
 }
 
 std::string table_of(const std::string& paper, const std::vector<Claim>& rows) {
-  std::vector<Line> lines{
-      {"claim", "paper", "ours", "unit", "error", "tolerance", "verdict", "kind", "note"}};
+  constexpr auto kLeft = TextTable::Align::Left;
+  TextTable table({{"  claim", kLeft},
+                   {"paper"},
+                   {"ours"},
+                   {"unit", kLeft},
+                   {"error"},
+                   {"tolerance"},
+                   {"verdict", kLeft},
+                   {"kind", kLeft},
+                   {"note"}});
   std::vector<std::string> notes;
   for (const Claim& row : rows) {
     if (row.paper != paper) continue;
-    lines.push_back({row.claim, number(row.published), row.ours ? number(*row.ours) : "-", row.unit,
-                     error_text(row), tolerance_text(row),
-                     row.verdict() == Verdict::Fail ? "FAIL" : name_of(row.verdict()), name_of(row.kind),
-                     fmt::format("[{}]", number_in(notes, row.reason))});
+    table.add({"  " + row.claim, number(row.published), row.ours ? number(*row.ours) : "-", row.unit,
+               error_text(row), tolerance_text(row),
+               row.verdict() == Verdict::Fail ? "FAIL" : name_of(row.verdict()), name_of(row.kind),
+               fmt::format("[{}]", number_in(notes, row.reason))});
   }
-  std::string text = paper + '\n' + aligned(lines) + '\n';
+  std::string text = paper + '\n' + table.text() + '\n';
   for (std::size_t i = 0; i < notes.size(); ++i) text += fmt::format("  [{}] {}\n", i + 1, notes[i]);
   return text + '\n';
 }
 
-nlohmann::ordered_json json_of(const Claim& row) {
-  const auto or_null = [](std::optional<double> value) {
-    return value ? nlohmann::ordered_json(*value) : nlohmann::ordered_json();
-  };
+Json json_of(const Claim& row) {
   return {{"paper", row.paper},
           {"claim", row.claim},
           {"published", row.published},
@@ -117,11 +108,9 @@ std::string to_text(const std::vector<Claim>& rows) {
 }
 
 std::string to_json(const std::vector<Claim>& rows) {
-  nlohmann::ordered_json document{{"format", 1},
-                                  {"passed", count_of(rows, Verdict::Fail) == 0},
-                                  {"claims", nlohmann::ordered_json::array()}};
+  Json document{{"format", 1}, {"passed", count_of(rows, Verdict::Fail) == 0}, {"claims", Json::array()}};
   for (const Claim& row : rows) document["claims"].push_back(json_of(row));
-  return document.dump(2) + '\n';
+  return traces::json_text(document);
 }
 
 }  // namespace pqvp::validate

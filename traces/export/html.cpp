@@ -3,6 +3,7 @@
 #include "traces/export/bars.hpp"
 #include "traces/export/exports.hpp"
 #include "traces/pages/page.hpp"
+#include "traces/report/json.hpp"
 #include "traces/report/report_json.hpp"
 
 namespace pqvp {

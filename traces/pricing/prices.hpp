@@ -1,10 +1,9 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "traces/store/ledger.hpp"
+#include "traces/store/price_keys.hpp"
 
 namespace pqvp {
 
@@ -15,10 +14,6 @@ struct PriceEntry {
 
 /// Indexed by ActivityId.
 std::vector<PriceEntry> price_list(const Ledger& ledger);
-
-/// Replaces one price, whose source becomes Source::User. Throws InputError for any key that price_list()
-/// does not give.
-void set_price(Ledger& ledger, std::string_view key, Femtojoules energy);
 
 Femtojoules energy_of(const Ledger& ledger, const ActivityCounts& counts);
 

@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "models/base/quantity.hpp"
-#include "traces/report/summary_text.hpp"
 #include "traces/report/text_table.hpp"
+#include "traces/store/price_keys.hpp"
 
 namespace pqvp {
 namespace {
@@ -25,7 +25,7 @@ void add_settings(const Summary& summary, std::optional<std::string> Diff::Setti
   for (const Setting& setting : run.configuration) set(setting.key, setting.value);
   for (const Summary::Component& component : summary.components) {
     for (const Summary::Activity& activity : component.activities) {
-      set(fmt::format("prices.{}.{}", component.name, activity.name), exact_energy(activity.price.energy));
+      set(price_key(component.name, activity.name), exact_energy(activity.price.energy));
     }
   }
   set("command", run.command);
@@ -164,7 +164,7 @@ std::string to_text(const Diff& diff) {
   std::vector<std::string> parts{settings_text(diff), totals.text()};
   for (const Diff::Breakdown& breakdown : diff.breakdowns) parts.push_back(breakdown_text(breakdown));
   for (const std::string& warning : diff.warnings) parts.push_back(paragraph("Warning:", warning + "."));
-  return traces::in_paragraphs(parts);
+  return in_paragraphs(parts);
 }
 
 }  // namespace pqvp

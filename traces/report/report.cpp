@@ -6,6 +6,7 @@
 
 #include "models/base/quantity.hpp"
 #include "traces/store/format.hpp"
+#include "traces/store/price_keys.hpp"
 
 namespace pqvp {
 namespace {
@@ -150,8 +151,7 @@ std::vector<Report::Sensitivity> sensitivity_of(const Summary& summary) {
   for (const Summary::Component& component : summary.components) {
     for (const Summary::Activity& activity : component.activities) {
       if (activity.energy.value == 0) continue;
-      rows.push_back(
-          {fmt::format("prices.{}.{}", component.name, activity.name), activity.price, activity.energy});
+      rows.push_back({price_key(component.name, activity.name), activity.price, activity.energy});
     }
   }
   std::stable_sort(rows.begin(), rows.end(),

@@ -1,21 +1,12 @@
 #include "traces/report/report_json.hpp"
 
-#include <nlohmann/json.hpp>
-
-#include "traces/report/diff.hpp"
 #include "traces/report/summary_json.hpp"
 
 namespace pqvp {
 namespace {
 
 using traces::Json;
-
-constexpr int kDiffFormat = 1;
-
-template <typename Value>
-Json or_null(const std::optional<Value>& value) {
-  return value ? Json(*value) : Json();
-}
+using traces::or_null;
 
 Json power_json(const Report::Power& power) {
   return {{"dynamic_energy_fj", power.dynamic_energy.value},
@@ -76,33 +67,9 @@ Json report_json(const Report& report) {
   return json;
 }
 
-Json change_json(const Diff::Change& change, bool is_time) {
-  const auto value = [is_time](double number) {
-    return is_time ? Json(static_cast<std::uint64_t>(number)) : Json(number);
-  };
-  return {{"a", value(change.a)}, {"b", value(change.b)}, {"change_percent", or_null(change.percent())}};
-}
-
 }  // namespace
 
 std::string to_json(const Report& report) { return traces::json_text(report_json(report)); }
-
-std::string to_json(const Diff& diff) {
-  Json json{{"format", kDiffFormat},
-            {"settings", Json::object()},
-            {"time_ps", change_json(diff.time, true)},
-            {"energy_fj", change_json(diff.energy, false)}};
-  for (const auto& [key, setting] : diff.settings) {
-    json["settings"][key] = {{"a", or_null(setting.a)}, {"b", or_null(setting.b)}};
-  }
-  for (const Diff::Breakdown& breakdown : diff.breakdowns) {
-    Json& changes = json[breakdown.key] = Json::object();
-    for (const auto& [name, change] : breakdown.changes)
-      changes[name] = change_json(change, breakdown.is_time());
-  }
-  json["warnings"] = diff.warnings;
-  return traces::json_text(json);
-}
 
 std::string traces::page_json(const Report& report) {
   Json json = report_json(report);
@@ -115,10 +82,6 @@ std::string traces::page_json(const Report& report) {
         {{"key", setting.key}, {"value", setting.value}, {"source", name_of(setting.source)}});
   }
   return json_text(json, -1);
-}
-
-std::string traces::json_string(std::string_view text) {
-  return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 }  // namespace pqvp

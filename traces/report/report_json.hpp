@@ -9,7 +9,4 @@ namespace pqvp::traces {
 /// What the HTML report shows of `report`, on one line: its JSON, the command and the configuration.
 std::string page_json(const Report& report);
 
-/// `text` as a JSON string.
-std::string json_string(std::string_view text);
-
 }  // namespace pqvp::traces

@@ -114,9 +114,9 @@ std::string sensitivity_text(const Report& report, bool every_row) {
 std::string to_text(const Report& report, bool every_row) {
   std::string notes;
   for (const std::string& note : report.notes) notes += paragraph("Note:", note + ".");
-  return traces::in_paragraphs({scope_text(report), traces::summary_text(report.summary, every_row),
-                                power_text(report), utilisation_text(report, every_row), latency_text(report),
-                                sensitivity_text(report, every_row), notes});
+  return in_paragraphs({scope_text(report), traces::summary_text(report.summary, every_row),
+                        power_text(report), utilisation_text(report, every_row), latency_text(report),
+                        sensitivity_text(report, every_row), notes});
 }
 
 }  // namespace pqvp

@@ -1,7 +1,6 @@
 #include "traces/report/summary_json.hpp"
 
 #include <cmath>
-#include <nlohmann/json.hpp>
 
 #include "traces/store/format.hpp"
 
@@ -111,7 +110,7 @@ Json traces::summary_json(const Summary& summary) {
   return {{"format", kSummaryFormat},
           {"complete", end.complete},
           {"stop_reason", end.stop_reason},
-          {"exit_code", end.exit_code ? Json(*end.exit_code) : Json()},
+          {"exit_code", traces::or_null(end.exit_code)},
           {"time_ps", end.time.value},
           {"energy_fj", summary.energy.value},
           {"program_version", summary.run.program_version},
@@ -128,10 +127,6 @@ Json traces::summary_json(const Summary& summary) {
           {"regions", object_of(summary.regions, region_json)},
           {"region_tree", tree_json(summary.region_tree)},
           {"functions", object_of(summary.functions, function_json)}};
-}
-
-std::string traces::json_text(const Json& json, int indent) {
-  return json.dump(indent, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
 std::string to_json(const Summary& summary) { return traces::json_text(traces::summary_json(summary)); }

@@ -103,7 +103,7 @@ std::string details_text(const Summary& summary) {
         component.name, is_engine ? summary.engines.at(component.name).other_tallies : component.tallies,
         component.facts));
   }
-  return traces::in_paragraphs(parts);
+  return in_paragraphs(parts);
 }
 
 std::size_t count_regions(const std::vector<Summary::RegionNode>& nodes) {
@@ -202,12 +202,6 @@ std::string caveats_text(const Summary& summary) {
 }
 
 }  // namespace
-
-std::string traces::in_paragraphs(const std::vector<std::string>& parts) {
-  std::string text;
-  for (const std::string& part : parts) text += text.empty() || part.empty() ? part : "\n" + part;
-  return text;
-}
 
 std::string to_text(const Summary& summary) { return traces::summary_text(summary, false); }
 

@@ -82,4 +82,10 @@ std::string paragraph(std::string_view opening, const std::string& text) {
   return wrapped(opening, words, "");
 }
 
+std::string in_paragraphs(const std::vector<std::string>& parts) {
+  std::string text;
+  for (const std::string& part : parts) text += text.empty() || part.empty() ? part : "\n" + part;
+  return text;
+}
+
 }  // namespace pqvp

@@ -40,4 +40,7 @@ std::string wrapped(std::string_view opening, const std::vector<std::string>& wo
 /// The same for the words of a sentence.
 std::string paragraph(std::string_view opening, const std::string& text);
 
+/// The parts that are not empty, with a blank line between them.
+std::string in_paragraphs(const std::vector<std::string>& parts);
+
 }  // namespace pqvp

@@ -4,7 +4,7 @@
 
 #include "models/base/input_error.hpp"
 #include "models/base/quantity.hpp"
-#include "traces/pricing/prices.hpp"
+#include "traces/store/price_keys.hpp"
 #include "traces/store/printable.hpp"
 #include "traces/store/trace_file.hpp"
 
