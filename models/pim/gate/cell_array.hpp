@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <vector>
 
 #include "models/pim/gate/netlist.hpp"
 
@@ -13,8 +12,11 @@ inline constexpr std::size_t kSliceRows = 512;
 inline constexpr std::size_t kSliceWords = kSliceRows / 64;
 
 /// One bit of each row of a slice.
+using ColumnWords = std::array<std::uint64_t, kSliceWords>;
+
+/// The same, aligned for the gates' vector loads.
 struct alignas(64) Column {
-  std::array<std::uint64_t, kSliceWords> words;
+  ColumnWords words;
 };
 
 /// The cells of a column that never switch, and what they hold.

@@ -77,9 +77,8 @@ void GateModel::report_circuits(const StepPrograms& programs, const Costs& costs
 }
 
 void GateModel::report_wear(const SuperbankCells& cells, const Plan& plan) {
-  std::uint64_t job_writes = 1;
+  const std::uint64_t job_writes = cells.usage().most_writes;
   for (const auto& [link, writes] : cells.usage().writes) {
-    job_writes = std::max(job_writes, *std::max_element(writes.begin(), writes.end()));
     for (unsigned bank = 0; bank < plan.footprint.banks_per_softbank; ++bank) {
       most_writes_ = std::max(most_writes_, add_writes(writes_[cells.address_of(link, bank)], writes));
     }

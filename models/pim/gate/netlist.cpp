@@ -1,5 +1,6 @@
 #include "models/pim/gate/netlist.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "models/pim/gate/switching_weights.hpp"
@@ -98,6 +99,7 @@ Program Netlist::compile(const std::vector<Bits>& outputs) {
   for (Bits& word : program.outputs) {
     for (Wire& wire : word) wire = column_of[wire];
   }
+  program.most_writes = *std::max_element(program.writes.begin(), program.writes.end());
   weigh_switching(program);
   return program;
 }

@@ -41,6 +41,7 @@ struct Program {
   std::vector<Bits> inputs;
   std::vector<Bits> outputs;
   std::vector<std::uint64_t> writes;  ///< Write pulses by column: operands, presets and gates.
+  std::uint64_t most_writes = 0;      ///< The largest of those.
   std::array<std::uint64_t, 4> kind_counts{};
   std::vector<std::pair<Wire, std::int32_t>> input_weights;
   std::int32_t row_weight = 0;

@@ -33,11 +33,14 @@ SlicedRows::SlicedRows(std::size_t rows, std::size_t bits)
     : rows_(rows), bits_(bits), columns_(slices() * bits) {}
 
 SlicedRows::SlicedRows(const Polynomial& values, std::size_t bits) : SlicedRows(values.size(), bits) {
-  for (std::size_t index = 0; index < words(); ++index) {
+  const std::size_t distinct_words = divide_rounding_up(rows_, 64);
+  for (std::size_t index = 0; index < distinct_words; ++index) {
     BitMatrix matrix{};
     for (std::size_t row = 0; row < 64; ++row) matrix[row] = values[(64 * index + row) & (rows_ - 1)];
     transpose(matrix);
-    for (std::size_t bit = 0; bit < bits_; ++bit) word(index, bit) = matrix[bit];
+    for (std::size_t copy = index; copy < words(); copy += distinct_words) {
+      for (std::size_t bit = 0; bit < bits_; ++bit) word(copy, bit) = matrix[bit];
+    }
   }
 }
 
@@ -57,8 +60,8 @@ SlicedRows SlicedRows::from_partner(std::size_t stride, unsigned which) const {
   if (stride < 64) {
     const std::uint64_t first = first_rows(stride);
     for (std::size_t i = 0; i < columns_.size(); ++i) {
-      Column cells = columns_[i];
-      for (std::uint64_t& group : cells.words) {
+      ColumnWords cells = columns_[i];
+      for (std::uint64_t& group : cells) {
         group = group >> (stride * which) & first;
         group |= group << stride;
       }
@@ -75,14 +78,12 @@ SlicedRows SlicedRows::from_partner(std::size_t stride, unsigned which) const {
 
 void SlicedRows::merge(std::size_t stride, const SlicedRows& second) {
   for (std::size_t slice = 0; slice < slices(); ++slice) {
-    Column first{};
-    for (std::size_t i = 0; i < kSliceWords; ++i)
-      first.words[i] = first_rows(stride, slice * kSliceWords + i);
+    ColumnWords first{};
+    for (std::size_t i = 0; i < kSliceWords; ++i) first[i] = first_rows(stride, slice * kSliceWords + i);
     for (std::size_t bit = 0; bit < bits_; ++bit) {
-      const Column other = second.column(slice, bit);
-      Column& own = column(slice, bit);
-      for (std::size_t i = 0; i < kSliceWords; ++i)
-        own.words[i] = (own.words[i] & first.words[i]) | (other.words[i] & ~first.words[i]);
+      const ColumnWords other = second.column(slice, bit);
+      ColumnWords& own = column(slice, bit);
+      for (std::size_t i = 0; i < kSliceWords; ++i) own[i] = (own[i] & first[i]) | (other[i] & ~first[i]);
     }
   }
 }

@@ -18,8 +18,10 @@ class SlicedRows {
 
   std::size_t rows() const { return rows_; }
   std::size_t slices() const { return divide_rounding_up(rows_, kSliceRows); }
-  Column& column(std::size_t slice, std::size_t bit) { return columns_[slice * bits_ + bit]; }
-  const Column& column(std::size_t slice, std::size_t bit) const { return columns_[slice * bits_ + bit]; }
+  ColumnWords& column(std::size_t slice, std::size_t bit) { return columns_[slice * bits_ + bit]; }
+  const ColumnWords& column(std::size_t slice, std::size_t bit) const {
+    return columns_[slice * bits_ + bit];
+  }
 
   // A fixed-function switch takes row r to r, r + stride or r - stride. It pairs the rows whose indices
   // differ only in the bit `stride`.
@@ -32,16 +34,16 @@ class SlicedRows {
  private:
   /// Rows 64 * index and on.
   std::uint64_t& word(std::size_t index, std::size_t bit) {
-    return column(index / kSliceWords, bit).words[index % kSliceWords];
+    return column(index / kSliceWords, bit)[index % kSliceWords];
   }
   std::uint64_t word(std::size_t index, std::size_t bit) const {
-    return column(index / kSliceWords, bit).words[index % kSliceWords];
+    return column(index / kSliceWords, bit)[index % kSliceWords];
   }
   std::size_t words() const { return slices() * kSliceWords; }
 
   std::size_t rows_;
   std::size_t bits_;
-  std::vector<Column> columns_;
+  std::vector<ColumnWords> columns_;  // Not aligned, which would make allocation much slower.
 };
 
 }  // namespace pqvp::pim

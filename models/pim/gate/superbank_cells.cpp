@@ -46,7 +46,14 @@ void SuperbankCells::count(const Program& program, unsigned link) {
   for (std::size_t kind = 0; kind < usage_.gates.size(); ++kind)
     usage_.gates[kind] += program.kind_counts[kind] * blocks;
   for (const Bits& word : program.inputs) usage_.moved_columns += word.size() * blocks;
-  add_writes(usage_.writes[link], program.writes);
+  std::vector<std::uint64_t>& writes = usage_.writes[link];
+  if (writes.empty()) {
+    // Most links run one program a job, which needs no sums.
+    writes = program.writes;
+    usage_.most_writes = std::max(usage_.most_writes, program.most_writes);
+  } else {
+    usage_.most_writes = std::max(usage_.most_writes, add_writes(writes, program.writes));
+  }
 }
 
 std::vector<SlicedRows> SuperbankCells::run(const Program& program, unsigned link,
@@ -60,7 +67,8 @@ std::vector<SlicedRows> SuperbankCells::run(const Program& program, unsigned lin
   for (std::size_t slice = 0; slice < inputs[0]->slices(); ++slice) {
     for (std::size_t i = 0; i < inputs.size(); ++i) {
       const Bits& word = program.inputs[i];
-      for (std::size_t bit = 0; bit < word.size(); ++bit) cells_[word[bit]] = inputs[i]->column(slice, bit);
+      for (std::size_t bit = 0; bit < word.size(); ++bit)
+        cells_[word[bit]].words = inputs[i]->column(slice, bit);
     }
     const bool faulty = config_.gate.has_faults() && freeze(program, link, slice * kSliceRows, rows);
     const std::uint64_t switched = faulty ? run_pulse_by_pulse(program, cells_.data(), frozen_.data())
@@ -68,7 +76,8 @@ std::vector<SlicedRows> SuperbankCells::run(const Program& program, unsigned lin
     usage_.cells_switched += switched / (kSliceRows / rows);
     for (std::size_t i = 0; i < outputs.size(); ++i) {
       const Bits& word = program.outputs[i];
-      for (std::size_t bit = 0; bit < word.size(); ++bit) outputs[i].column(slice, bit) = cells_[word[bit]];
+      for (std::size_t bit = 0; bit < word.size(); ++bit)
+        outputs[i].column(slice, bit) = cells_[word[bit]].words;
     }
   }
   return outputs;

@@ -31,6 +31,7 @@ class SuperbankCells {
     std::uint64_t moved_columns = 0;
     std::uint64_t cells_switched = 0;
     std::map<unsigned, std::vector<std::uint64_t>> writes;  ///< By link and column; alike in every row.
+    std::uint64_t most_writes = 0;                          ///< The largest of those.
   };
 
   SuperbankCells(const PimConfig& config, std::uint64_t seed, const Footprint& footprint,
