@@ -3,36 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <deque>
 #include <string>
 #include <utility>
 
+#include "models/crossbar/admission.hpp"
 #include "models/crossbar/reporter.hpp"
 #include "models/crossbar/tile.hpp"
+#include "models/crossbar/wear.hpp"
 
 namespace pqvp {
 namespace crossbar {
-
-/// Writes to the most written cell. One that has begun has worn the first row; one that still waits has not.
-class Wear {
- public:
-  void add(Picoseconds begin, Picoseconds now) {
-    while (!latest_begins_.empty() && latest_begins_.front() < now) latest_begins_.pop_front();
-    latest_begins_.push_back(begin);
-    ++writes_;
-  }
-
-  void drop_from(Picoseconds time) {
-    for (; !latest_begins_.empty() && latest_begins_.back() >= time; latest_begins_.pop_back()) --writes_;
-  }
-
-  std::uint64_t writes() const { return writes_; }
-
- private:
-  std::deque<Picoseconds> latest_begins_;
-  std::uint64_t writes_ = 0;
-};
 
 /// A tile, and what the engine remembers about it.
 struct Slot {
@@ -95,11 +75,6 @@ struct CrossbarEngine::State {
     return whole;
   }
 
-  unsigned bound_of(const Job& job) const {
-    return job.root == 0 || job.root > config.secret_bound ? config.secret_bound
-                                                           : static_cast<unsigned>(job.root);
-  }
-
   Work load(Slot& slot, const Job& job, const Operands& operands) {
     std::vector<crossbar::Coefficients> secret;
     for (const Polynomial& polynomial : operands.b) {
@@ -108,7 +83,7 @@ struct CrossbarEngine::State {
         values.push_back(static_cast<std::uint32_t>(centered(value, job.q)));
       }
     }
-    slot.tile.load(secret, bound_of(job));
+    slot.tile.load(secret, crossbar::bound_of(config, job));
     reporter.state_area(slot.index, slot.tile.shape());
     reporter.warn_of_device_errors(slot.index);
     return count_write(config, lay_out(config, slot.index, slot.tile.shape(), config.profile));
@@ -147,63 +122,13 @@ Capabilities CrossbarEngine::capabilities() const {
 }
 
 std::optional<Refusal> CrossbarEngine::check(const Job& job) const {
-  constexpr std::uint64_t kLargestModulus = 1U << crossbar::kWidestModulusBits;
-  const unsigned capacity = state_->config.polynomials;
-  if (job.n != kDegree) {
-    return Refusal{JobError::BadSize,
-                   fmt::format("n = {} is not supported; the tiles take n = {}", job.n, kDegree)};
-  }
-  if (!is_power_of_two(job.q) || job.q < 2 || job.q > kLargestModulus) {
-    return Refusal{JobError::BadModulus, fmt::format("the modulus q = {} is not a power of two from 2 to {}",
-                                                     job.q, kLargestModulus)};
-  }
-  if (job.secret_slot >= state_->slots.size()) {
-    return Refusal{
-        JobError::BadSlot,
-        fmt::format("there is no secret slot {}; use 0 to encrypt or 1 to decrypt", job.secret_slot),
-        job.secret_slot};
-  }
-  if (job.operation != Operation::LoadSecret && !job.uses_secret) {
-    return Refusal{JobError::Unsupported, "b must come from the cells; load a secret and set USE_SECRET"};
-  }
-  if (job.cyclic) return Refusal{JobError::Unsupported, "the tiles multiply mod x^n + 1 only; clear CYCLIC"};
-  if (job.pairs == 0 || (job.operation == Operation::Multiply && job.pairs != 1)) {
-    return Refusal{JobError::BadSize, "a job takes at least one pair, and MULTIPLY exactly one"};
-  }
-  if (job.pairs > capacity) {
-    return Refusal{JobError::Capacity,
-                   fmt::format("a tile holds {} polynomials, not {}; raise {}.polynomials", capacity,
-                               job.pairs, state_->name)};
-  }
-  return std::nullopt;
+  return crossbar::refusal_of(state_->name, state_->config, job);
 }
 
 std::optional<Refusal> CrossbarEngine::check_operands(const Job& job, const Operands& operands) const {
-  if (job.operation != Operation::LoadSecret) {
-    const unsigned loaded = state_->slots.at(job.secret_slot).tile.shape().polynomials;
-    if (loaded >= job.pairs) return std::nullopt;
-    const std::string held =
-        loaded == 0 ? "no secret"
-                    : fmt::format("only {} of the job's {} secret polynomials", loaded, job.pairs);
-    return Refusal{JobError::NoSecret,
-                   fmt::format("secret slot {} holds {}; run LOAD_SECRET first", job.secret_slot, held),
-                   job.secret_slot};
-  }
-  const unsigned bound = state_->bound_of(job);
-  for (std::uint32_t index = 0; index < job.pairs * kDegree; ++index) {
-    const std::int64_t value = centered(operands.b[index / kDegree][index % kDegree], job.q);
-    if (std::abs(value) <= bound) continue;
-    const std::string limit = bound < state_->config.secret_bound
-                                  ? "the bound in the job's ROOT"
-                                  : fmt::format("{}.secret_bound", state_->name);
-    return Refusal{
-        JobError::SecretRange,
-        fmt::format("secret coefficient {0} is {1}, too large for cells that hold -{2} to {2}; use a "
-                    "smaller secret or raise {3}",
-                    index, value, bound, limit),
-        index};
-  }
-  return std::nullopt;
+  if (job.operation == Operation::LoadSecret)
+    return crossbar::check_secret(state_->name, state_->config, job, operands.b);
+  return crossbar::check_loaded(job, state_->slots.at(job.secret_slot).tile.shape().polynomials);
 }
 
 Execution CrossbarEngine::execute(const Job& job, const Operands& operands, Picoseconds now) {

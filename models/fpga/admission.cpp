@@ -5,17 +5,15 @@
 namespace pqvp::fpga {
 namespace {
 
-constexpr unsigned kMostPairs = 255;
-
 std::optional<Refusal> check_flags(const Job& job) {
   const auto unsupported = [](const char* reason) { return Refusal{JobError::Unsupported, reason}; };
   if (job.uses_secret) return unsupported("an NTT core keeps no secret; pass b as an operand");
-  if (job.cyclic && is_ring_product(job))
+  if (job.cyclic && is_product(job.operation))
     return unsupported(
         "products are mod x^n + 1; build a cyclic one from transforms and a pointwise product");
   if (job.cyclic && job.incomplete) return unsupported("an incomplete transform cannot be cyclic");
-  if (job.accumulate && is_transform(job)) return unsupported("only products can accumulate");
-  const unsigned most = is_transform(job) || job.operation == Operation::Multiply ? 1 : kMostPairs;
+  if (job.accumulate && is_transform(job.operation)) return unsupported("only products can accumulate");
+  const unsigned most = is_transform(job.operation) || job.operation == Operation::Multiply ? 1 : kMostPairs;
   if (job.pairs >= 1 && job.pairs <= most) return std::nullopt;
   return Refusal{JobError::BadSize, fmt::format("this operation takes {}, not {}",
                                                 most == 1 ? "1 pair" : "1 to 255 pairs", job.pairs)};

@@ -30,15 +30,15 @@ Datapath::Tables::Tables(const Design& design, const Job& job)
                      job.cyclic ? 1 : inverse_mod(root, job.q), design.n, job.q)) {}
 
 bool Datapath::uses_multiplier(const Job& job) const {
-  return design_.config.streams() && is_ring_product(job) && job.pairs == 1 && !runs_in_halves(job);
+  return design_.config.streams() && is_product(job.operation) && job.pairs == 1 && !runs_in_halves(job);
 }
 
 Polynomial Datapath::run(const Job& job, const Operands& operands) {
   select_tables(job);
   passes_are_charged_ = !uses_multiplier(job);
   if (job.operation != Operation::Pointwise) schedule_.load_constants(job.q, tables_->omega);
-  if (is_ring_product(job)) return product(job, operands);
-  if (is_transform(job)) {
+  if (is_product(job.operation)) return product(job, operands);
+  if (is_transform(job.operation)) {
     return transform(job.operation == Operation::Ntt ? &Datapath::forward : &Datapath::inverse, operands.a[0],
                      job.bit_reversed);
   }

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "models/base/input_error.hpp"
 
 namespace pqvp::fpga {

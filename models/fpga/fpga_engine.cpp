@@ -85,7 +85,7 @@ struct FpgaEngine::Device {
     if (datapath.uses_multiplier(job)) {
       if (!sheet.multiplier->published_pairing)
         note_extrapolation("a multiplier that the paper does not build from this core");
-    } else if (!job.cyclic || !fpga::is_transform(job)) {
+    } else if (!job.cyclic || !is_transform(job.operation)) {
       note_extrapolation("twists and pointwise products in a wrapper that the paper does not have");
     }
   }

@@ -8,10 +8,8 @@
 namespace pqvp::pim {
 namespace {
 
-constexpr unsigned kMostPairs = 255;
-
 std::optional<Refusal> check_options(const Job& job) {
-  const bool transform = job.operation == Operation::Ntt || job.operation == Operation::InverseNtt;
+  const bool transform = is_transform(job.operation);
   if (job.uses_secret)
     return Refusal{JobError::Unsupported, "there are no secret slots; pass b as an operand"};
   if (job.cyclic && (job.incomplete || is_product(job.operation))) {

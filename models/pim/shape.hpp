@@ -3,14 +3,10 @@
 #include <cstdint>
 #include <tuple>
 
-#include "models/accelerator/engine.hpp"
+#include "models/accelerator/operations.hpp"
 #include "models/pim/pim_config.hpp"
 
 namespace pqvp::pim {
-
-constexpr bool is_product(Operation operation) {
-  return operation == Operation::Multiply || operation == Operation::InnerProduct;
-}
 
 /// The transform that one superbank holds. A polynomial lies one coefficient to a row; an incomplete
 /// transform keeps the even coefficients in the lower half of the rows and the odd ones in the upper half.

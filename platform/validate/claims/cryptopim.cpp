@@ -5,7 +5,6 @@
 
 #include <array>
 #include <cmath>
-#include <functional>
 
 #include "models/pim/costs.hpp"
 #include "models/pim/pim_engine.hpp"

@@ -1,7 +1,6 @@
 /* The NewHope CCA-KEM of round 2, with the domain separation of 2020. */
 #include "sw/bsp/region.h"
 #include "sw/crypto/common/binomial.h"
-#include "sw/crypto/common/bytes.h"
 #include "sw/crypto/common/integers.h"
 #include "sw/crypto/common/kem.h"
 #include "sw/crypto/common/pack.h"
