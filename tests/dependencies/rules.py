@@ -1,0 +1,143 @@
+"""The directions in which dependencies may run; docs/architecture.md gives them in words."""
+
+import graphlib
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from source_tree import Graph, Node, chains_from, code_of
+
+ENGINES = ("models/pim", "models/crossbar", "models/fpga")
+
+# The folders that each may use besides itself. The first entry that holds a file or a target applies to it.
+MAY_USE = {
+    "models/base": (),
+    "models/ring": ("models/base",),
+    "models/accelerator": ("models/base", "models/ring"),
+    **dict.fromkeys(ENGINES, ("models/accelerator", "models/base", "models/ring")),
+    **dict.fromkeys(("models/bus", "models/cpu", "models/memory", "models/peripherals"), ("models/base",)),
+    "traces": ("models/base",),
+    "platform": ("models", "traces"),
+    "sw": (),
+}
+
+WITHOUT_SYSTEMC = ("traces", "models/ring", *ENGINES)
+SYSTEMC = re.compile(r"<(systemc|sysc/|tlm).*|.*::systemc", re.IGNORECASE)
+
+# What the platform takes from the firmware, directly or not. It writes the firmware's input and reads its
+# answer, so the two must agree on layouts and sizes, and a second copy of those could drift.
+SHARED_WITH_FIRMWARE = {
+    "platform/schemes": {
+        # The layout of a request in guest RAM.
+        "sw/apps/schemes/request.h",
+        # The table of the schemes' names, sizes and rings. It points to their code, which comes along.
+        "sw/crypto/scheme.h",
+        "sw/poly/poly.h",
+        "pqvp_sw_schemes",
+        "pqvp_sw_poly",
+        "pqvp_sw_bsp",
+        # SHAKE256 expands seeds into inputs, and hashes the message of the Falcon signature that is made up.
+        "sw/crypto/sha3/sha3.h",
+        "sw/crypto/sha3/keccak.h",
+        "pqvp_sw_sha3",
+    },
+    # The memory and the slots that BFV needs.
+    "platform/compare": {"sw/apps/bfv/request.h", "sw/crypto/bfv/sizes.h"},
+}
+
+# All that models may take from outside the tree: the C++ library without its files and streams, the kernel,
+# text, vector code, the translator, random numbers and reserved pages for RAM.
+FOR_MODELS = re.compile(
+    r"<(?!(fstream|filesystem|iostream|cstdio)>)\w+>"
+    r"|<(tlm_utils|hwy|asmjit|boost/random)/.*>|<fmt/(core|format|ranges)\.h>|<sys/mman\.h>"
+    r"|(SystemC|PkgConfig)::systemc|fmt::fmt|hwy::hwy|asmjit::asmjit|Boost::(headers|boost)"
+)
+FOR_FIRMWARE = re.compile(
+    r"<(assert|ctype|errno|inttypes|limits|signal|std(align|arg|bool|def|int|io|lib)|string|unistd)\.h>"
+)
+
+# <cstdlib>, fmt and SystemC bring these in, so the includes do not tell.
+PROGRAM_CALLS = re.compile(
+    r"(?:(?<![\w.>:])(?:std::|::)?(?:sc_main|main|exit|_exit|_Exit|quick_exit|getenv|fopen|printf|fprintf)"
+    r"|\bfmt::print|\bsc_arg[cv])(?=\s*\()|\bstd::(?:cin|cout|cerr|clog|[io]?fstream|filesystem)\b"
+)
+
+
+def shown(chain: list[Node]) -> str:
+    return " -> ".join(node.name for node in chain)
+
+
+def edges(graph: Graph) -> Iterator[tuple[Node, Node]]:
+    return ((user, used) for user, all_used in graph.items() for used in all_used)
+
+
+def is_umbrella(node: Node) -> bool:
+    """pqvp::models and pqvp::platform, which only gather the libraries below them."""
+    return node.directory in ("models", "platform")
+
+
+def wrong_directions(graph: Graph) -> Iterator[str]:
+    for user, all_used in graph.items():
+        home = user.directory if is_umbrella(user) else next(filter(user.is_in, MAY_USE), None)
+        if home is None:
+            yield f"{user.name}: {user.folder} has no entry in MAY_USE"
+            continue
+        for used in all_used:
+            checked_apart = used.directory is None or (user.is_in("platform") and used.is_in("sw"))
+            if not checked_apart and not used.is_in(home, *MAY_USE.get(home, ())):
+                yield f"{shown([user, used])}: {home} may not use {used.folder}"
+
+
+def systemc_uses(graph: Graph) -> Iterator[str]:
+    for folder in WITHOUT_SYSTEMC:
+        for chain in chains_from(graph, [node for node in graph if node.is_in(folder)]):
+            if chain[-1].directory is None and SYSTEMC.fullmatch(chain[-1].name):
+                yield f"{shown(chain)}: {folder} must do without SystemC"
+
+
+def foreign_uses(graph: Graph) -> Iterator[str]:
+    for user, used in edges(graph):
+        for folder, allowed in (("models", FOR_MODELS), ("sw", FOR_FIRMWARE)):
+            if user.is_in(folder) and used.directory is None and not allowed.fullmatch(used.name):
+                yield f"{shown([user, used])}: {folder} may not use this library"
+
+
+def firmware_uses(graph: Graph) -> Iterator[tuple[str | None, list[Node]]]:
+    """Each folder of the platform that reaches into sw, with the way to each thing that it gets there."""
+    for user, used in edges(graph):
+        if user.is_in("platform") and used.is_in("sw"):
+            for chain in chains_from(graph, [used]):
+                if chain[-1].is_in("sw"):
+                    yield user.folder, [user, *chain]
+
+
+def unlisted_firmware_uses(graph: Graph) -> Iterator[str]:
+    for folder, chain in firmware_uses(graph):
+        if chain[-1].name not in SHARED_WITH_FIRMWARE.get(folder or "", ()):
+            yield f"{shown(chain)}: SHARED_WITH_FIRMWARE does not list this for {folder}"
+
+
+def folder_cycles(graph: Graph) -> Iterator[str]:
+    steps: dict[str | None, dict[str | None, str]] = {}
+    for user, used in edges(graph):
+        if used.directory is not None and used.folder != user.folder:
+            steps.setdefault(user.folder, {}).setdefault(used.folder, shown([user, used]))
+    try:
+        graphlib.TopologicalSorter(steps).prepare()
+    except graphlib.CycleError as error:
+        folders = error.args[1][::-1]
+        ways = (steps[user][used] for user, used in zip(folders, folders[1:], strict=False))
+        yield f"{', '.join(ways)}: these folders form a cycle"
+
+
+def program_calls(root: Path, includes: Graph) -> Iterator[str]:
+    for source in includes:
+        if source.is_in("models"):
+            for call in dict.fromkeys(PROGRAM_CALLS.findall(code_of(root / source.name))):
+                yield f"{source.name}: {call} is for programs, not for models"
+
+
+def violations(root: Path, includes: Graph, links: Graph) -> list[str]:
+    graph = includes | links
+    rules = (wrong_directions, systemc_uses, foreign_uses, unlisted_firmware_uses, folder_cycles)
+    return [found for rule in rules for found in rule(graph)] + list(program_calls(root, includes))
