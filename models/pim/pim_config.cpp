@@ -62,7 +62,7 @@ Parameter stuck_cells_parameter(std::vector<PimConfig::StuckCell>& cells) {
   };
   const auto set = [&cells](std::string_view text) {
     std::vector<PimConfig::StuckCell> parsed;
-    if (trimmed(text) == "none") text = {};
+    if (lower_case(trimmed(text)) == "none") text = {};
     while (!trimmed(text).empty()) parsed.push_back(parse_stuck_cell(take_until(text, ',')));
     cells = std::move(parsed);
   };

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "models/base/input_error.hpp"
+#include "models/base/quantity.hpp"
 
 namespace pqvp::validate {
 
@@ -22,12 +23,13 @@ std::vector<std::string> claim_sets() {
 
 std::vector<Claim> check_claims(const std::vector<std::string>& sets) {
   const std::vector<std::string> known = claim_sets();
+  std::vector<std::string> chosen;
   for (const std::string& set : sets) {
-    if (std::count(known.begin(), known.end(), set) != 0) continue;
+    if (std::count(known.begin(), known.end(), chosen.emplace_back(lower_case(set))) != 0) continue;
     throw InputError("'{}' is not a set of claims; choose from {}", set, fmt::join(known, ", "));
   }
   const auto wanted = [&](const char* set) {
-    return sets.empty() || std::count(sets.begin(), sets.end(), set) != 0;
+    return chosen.empty() || std::count(chosen.begin(), chosen.end(), set) != 0;
   };
   Claims claims;
 #define PQVP_ENTRY(name) \

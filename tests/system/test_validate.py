@@ -30,7 +30,7 @@ def test_cryptopim_rows_quote_table_2_and_appear_in_the_table():
             claim = f"{prefixes[row['design']]}{column.split('_')[0]}, n = {row['n']}"
             assert published[claim] == float(row[column])
 
-    text = pqvp("validate", "--only", "cryptopim").stdout
+    text = pqvp("validate", "--only", "CryptoPIM").stdout
     assert all(row["claim"] in text and row["reason"] in text for row in rows)
 
 
