@@ -11,8 +11,8 @@ build_packages=(
 demo_packages=(python3)
 test_packages=(
   libbenchmark-dev libgmock-dev libgtest-dev libntl-dev librapidcheck-dev
-  chromium device-tree-compiler gdb-multiarch gtkwave python3-pandas python3-pytest python3-venv
-  qemu-system-misc time verilator
+  chromium device-tree-compiler gdb-multiarch gtkwave python3-markdown-it python3-pandas python3-pytest python3-venv
+  qemu-system-misc sqlite3 time verilator
 )
 # Debian starts these as system services, so only CI installs them. Without them the Slurm test is skipped.
 slurm_packages=(munge slurm-client slurmctld slurmd)

@@ -5,7 +5,6 @@ import json
 import os
 import re
 import resource
-import shutil
 import signal
 import sqlite3
 import subprocess
@@ -199,18 +198,6 @@ def test_an_export_to_standard_output_keeps_what_a_log_holds(trace, tmp_path):
             [PROGRAM, "export", trace, "--format", "vcd", "-o", "/dev/stdout"], stdout=log, check=True
         )
     assert (tmp_path / "log").read_text().startswith("earlier\n$version")
-
-
-def test_the_manuals_pandas_example_runs(tmp_path, monkeypatch):
-    pytest.importorskip("pandas", reason="needs pandas")
-    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/reports.md").read_text(), re.S)
-    shutil.copy(ROOT / "traces/examples/format-1.db", tmp_path / "trace.db")
-    export(tmp_path / "trace.db", "csv", name="tables")
-    monkeypatch.chdir(tmp_path)
-    exec(code, names := {})
-    assert names["by_source"].sum() == approx(
-        query("trace.db", "SELECT total(energy_fj) FROM energy_by_component")[0][0]
-    )
 
 
 @pytest.mark.parametrize(

@@ -88,8 +88,3 @@ def test_sabers_largest_sums_are_exact_and_a_smaller_prime_would_not_do(tmp_path
     options = [f"-I{ROOT}", *sources]
     result = run(tmp_path, PROGRAMS / "saber_bound.c", options=options, settings={"fpga.q": 33550337})
     assert result.stdout.split() == ["exact", "exact", "exact", "wrong"]
-
-
-def test_the_program_in_the_manual_squares_its_polynomial(tmp_path):
-    source = (ROOT / "docs/firmware.md").read_text().split("```c\n")[1].split("```")[0]
-    assert run(tmp_path, source).stdout == "1 2 1\n"

@@ -3,10 +3,11 @@
 import hashlib
 import json
 import re
-import shutil
 import subprocess
 
 import pytest
+from manual import Page
+from manual_reader import Reader
 from program import PROGRAM, ROOT, multiply, pqvp
 
 BUILD = PROGRAM.parents[1]
@@ -21,32 +22,30 @@ def configure(prefix, project, *options):
 
 
 @pytest.fixture(scope="module")
-def prefix(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("library")
-    subprocess.run(["cmake", "--install", BUILD, "--prefix", folder / "first"], check=True)
-    return (folder / "first").rename(folder / "moved here")
-
-
-def built_example(prefix, name):
-    project = shutil.copytree(prefix / "share/pqvp/examples" / name, prefix.parent / f"my {name}")
+def reader(tmp_path_factory):
+    """Builds both examples by following the manual."""
     # A build with sanitizers needs them in its users too.
     flags = re.search(r"^CMAKE_CXX_FLAGS:STRING=(.*)", (BUILD / "CMakeCache.txt").read_text(), re.M)[1]
-    for done in (
-        configure(prefix, project, f"-DCMAKE_CXX_FLAGS={flags}"),
-        cmake("--build", "build", cwd=project),
-    ):
-        assert done.returncode == 0, done.stdout + done.stderr
-    return project / "build"
+    scratch = tmp_path_factory.mktemp("library")
+    reader = Reader(Page("docs/library.md"), scratch, CMAKE_GENERATOR="Ninja", CXXFLAGS=flags)
+    faults = reader.follow()
+    assert not faults, "\n\n".join(faults)
+    return reader
 
 
-@pytest.fixture(scope="module")
-def standalone(prefix):
-    return built_example(prefix, "standalone")
+@pytest.fixture
+def prefix(reader):
+    return reader.prefix
 
 
-@pytest.fixture(scope="module")
-def keccak(prefix):
-    return built_example(prefix, "keccak_device")
+@pytest.fixture
+def standalone(reader):
+    return reader.folder / "standalone/build"
+
+
+@pytest.fixture
+def keccak(reader):
+    return reader.folder / "keccak_device/build"
 
 
 @pytest.fixture

@@ -153,20 +153,6 @@ TEST(ExampleTrace, OfFormatOneStillOpens) {
   expect_stored(classes, "energy_by_function");
 }
 
-TEST(ExampleTrace, AnswersEveryQueryInTheManual) {
-  const std::string manual = content_of(PQVP_SOURCE_DIR "/docs/traces.md");
-  const traces::Database database(kExample, traces::Database::Access::Read);
-  const std::string opening = "```sql\n";
-  int queries = 0;
-  for (auto place = manual.find(opening); place != std::string::npos;
-       place = manual.find(opening, place), ++queries) {
-    place += opening.size();
-    const std::string query = manual.substr(place, manual.find("```", place) - place);
-    EXPECT_TRUE(database.prepare(query).next_row()) << query;
-  }
-  EXPECT_GT(queries, 0);
-}
-
 TEST(SummaryRegions, RecursionAddsToTheCountOnly) {
   TracedRun run;
   run.writer.leave_region({0});

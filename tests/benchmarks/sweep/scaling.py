@@ -1,7 +1,7 @@
-"""How a sweep scales with workers and with points. Usage: scaling.py PQVP
+"""How a sweep scales with workers and with points. Usage: scaling.py PQVP [--quick]
 
 Needs two idle cores. Exits 1 if two workers take more than 0.6 of one worker's wall time, or if peak memory
-grows by 10% or more from 100 to 1,000 points.
+grows by 10% or more from 100 to 1,000 points. --quick runs a few points and judges nothing.
 """
 
 import subprocess
@@ -35,14 +35,17 @@ def measure(program, points, jobs):
         return time.monotonic() - start, kibibytes / 1024
 
 
-def main(program):
-    rounds = [(measure(program, 100, 1), measure(program, 100, 2)) for _ in range(3)]
+def main(program, quick):
+    points = 2 if quick else 100
+    rounds = [(measure(program, points, 1), measure(program, points, 2)) for _ in range(1 if quick else 3)]
     (one, _), (two, few) = map(min, zip(*rounds, strict=True))
-    _, many = measure(program, 1000, 2)
-    print(f"100 points take {one:.2f} s on one worker and {two:.2f} s on two ({two / one:.2f})")
-    print(f"Peak memory is {few:.1f} MiB for 100 points and {many:.1f} MiB for 1,000 ({many / few - 1:+.0%})")
-    return 0 if two <= 0.6 * one and many < 1.1 * few else 1
+    _, many = measure(program, 10 * points, 2)
+    print(f"{points} points take {one:.2f} s on one worker and {two:.2f} s on two ({two / one:.2f})")
+    print(f"Peak memory is {few:.1f} MiB for {points} points and {many:.1f} MiB for {10 * points:,}")
+    return 0 if quick or (two <= 0.6 * one and many < 1.1 * few) else 1
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1]) if len(sys.argv) == 2 else __doc__)
+    if len(sys.argv) < 2 or sys.argv[2:] not in ([], ["--quick"]):
+        sys.exit(__doc__)
+    sys.exit(main(sys.argv[1], quick=len(sys.argv) == 3))

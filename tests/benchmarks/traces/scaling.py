@@ -1,6 +1,8 @@
-"""How run, report and export scale from 10,000 to 100,000 jobs. Usage: scaling.py PQVP [KEY=VALUE]...
+"""How run, report and export scale from 10,000 to 100,000 jobs.
 
+Usage: scaling.py PQVP [--quick] [KEY=VALUE]...
 Exits 1 if peak memory grows by 20% or more, CPU time more than 12-fold, or a page reaches 5 MB.
+--quick runs 10 and 100 jobs and judges nothing.
 """
 
 import subprocess
@@ -8,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-SIZES = [10_000, 100_000]
+SIZES, QUICK_SIZES = [10_000, 100_000], [10, 100]
 FORMATS = ["perfetto", "vcd", "csv", "html"]
 
 
@@ -20,7 +22,7 @@ def measure(command, folder):
     if done.returncode != 0:
         sys.exit(done.stderr)
     user, system, kibibytes = map(float, figures.read_text().split())
-    return user + system, kibibytes / 1024
+    return max(user + system, 0.01), kibibytes / 1024
 
 
 def words_for(step, jobs, folder, settings):
@@ -32,10 +34,11 @@ def words_for(step, jobs, folder, settings):
     return ["export", folder / "trace.db", "--format", step, "-o", folder / step]
 
 
-def main(program, *settings):
+def main(program, *words):
+    quick, settings = "--quick" in words, [word for word in words if word != "--quick"]
     passed = True
     with tempfile.TemporaryDirectory() as scratch:
-        folders = {jobs: Path(scratch) / str(jobs) for jobs in SIZES}
+        folders = {jobs: Path(scratch) / str(jobs) for jobs in (QUICK_SIZES if quick else SIZES)}
         for step in ["run", "report", *FORMATS]:
             (time_a, memory_a), (time_b, memory_b) = (
                 measure([program, *words_for(step, jobs, folder, settings)], Path(scratch))
@@ -49,7 +52,7 @@ def main(program, *settings):
             passed &= time_b <= 12 * time_a and memory_b < 1.2 * memory_a
         pages = [(folder / "html").stat().st_size / 1e6 for folder in folders.values()]
     print(f"The pages take {pages[0]:.2f} and {pages[1]:.2f} MB")
-    return 0 if passed and max(pages) < 5 else 1
+    return 0 if quick or (passed and max(pages) < 5) else 1
 
 
 if __name__ == "__main__":
