@@ -23,11 +23,15 @@ option(PQVP_WERROR "Treat compiler warnings as errors" OFF)
 # The build tree has the layout of an installation, so the program finds its data the same way in both.
 set(PQVP_DATA_DIR "${PROJECT_BINARY_DIR}/share/pqvp")
 
+# Everything installed belongs to this component, except what cmake/Package.cmake installs.
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
+
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
 pqvp_add_subdirectories(models traces sw platform)
 include(cmake/Package.cmake)
+include(cmake/debian/Packages.cmake)
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)

@@ -2,6 +2,8 @@
 include(CMakePackageConfigHelpers)
 include(cmake/LinkedTargets.cmake)
 
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME library)
+
 pqvp_linked_targets(linked pqvp::models pqvp::traces pqvp::platform)
 
 set(PQVP_CMAKE_PACKAGES PkgConfig Threads Boost SQLite3 fmt hwy nlohmann_json tomlplusplus)
@@ -36,7 +38,8 @@ install(DIRECTORY examples/standalone examples/keccak_device DESTINATION share/p
 
 set(package_folder lib/cmake/pqvp)
 configure_package_config_file(cmake/pqvpConfig.cmake.in package/pqvpConfig.cmake INSTALL_DESTINATION ${package_folder})
-write_basic_package_version_file(package/pqvpConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+# A program written against one release builds with every later one.
+write_basic_package_version_file(package/pqvpConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(EXPORT pqvpTargets NAMESPACE pqvp:: DESTINATION ${package_folder})
 install(FILES "${PROJECT_BINARY_DIR}/package/pqvpConfig.cmake" "${PROJECT_BINARY_DIR}/package/pqvpConfigVersion.cmake"
               cmake/CheckStandard.cmake cmake/Fdt.cmake cmake/LinkedTargets.cmake

@@ -2,14 +2,19 @@
 # The Debian 12 packages that pqvp needs, and a function that installs those that are missing.
 # shellcheck disable=SC2034  # The scripts that source this file use the lists.
 
+# What a program needs to link pqvp's libraries. The package pqvp-dev depends on these.
+library_packages=(
+  libasmjit-dev libboost-dev libdw-dev libelf-dev libfdt-dev libfmt-dev libhwy-dev libmd-dev libsqlite3-dev
+  libsystemc-dev libtomlplusplus-dev nlohmann-json3-dev pkg-config
+)
 build_packages=(
-  build-essential ccache cmake ninja-build pkg-config
-  libasmjit-dev libboost-dev libboost-program-options-dev libdw-dev libelf-dev libfdt-dev libfmt-dev
-  libhwy-dev libmd-dev libprotozero-dev libsqlite3-dev libsystemc-dev libtomlplusplus-dev nlohmann-json3-dev
+  "${library_packages[@]}" build-essential ccache cmake libboost-program-options-dev libprotozero-dev ninja-build
   gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf
 )
 demo_packages=(python3)
+packaging_packages=(dpkg-dev file)
 test_packages=(
+  "${packaging_packages[@]}" groff-base
   libbenchmark-dev libgmock-dev libgtest-dev libntl-dev librapidcheck-dev
   chromium device-tree-compiler gdb-multiarch gtkwave python3-markdown-it python3-pandas python3-pytest python3-venv
   qemu-system-misc sqlite3 time verilator

@@ -90,11 +90,14 @@ std::optional<Arguments> parse_arguments(const Command& command, const std::vect
   return Arguments(std::move(values));
 }
 
+std::string help_for(const Option& option) {
+  return option.help + (option.repeatable ? " (repeatable)" : "");
+}
+
 std::string help_for(const Command& command) {
   std::string help = fmt::format("{}\n\nUsage: pqvp {} {}\n\n", command.summary, command.name, command.usage);
   for (const Option& option : command.options) {
-    help += fmt::format("  {:<22}{}{}\n", fmt::format("--{} {}", option.name, option.value), option.help,
-                        option.repeatable ? " (repeatable)" : "");
+    help += fmt::format("  {:<22}{}\n", fmt::format("--{} {}", option.name, option.value), help_for(option));
   }
   return help + fmt::format("\nExample: {}\n", command.example);
 }

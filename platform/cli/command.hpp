@@ -49,6 +49,7 @@ struct Command {
 /// Nothing if the words ask for help.
 std::optional<Arguments> parse_arguments(const Command& command, const std::vector<std::string>& words);
 
+std::string help_for(const Option& option);
 std::string help_for(const Command& command);
 
 }  // namespace pqvp::cli

@@ -9,6 +9,7 @@
 #include "models/base/input_error.hpp"
 #include "models/base/parameters.hpp"
 #include "platform/cli/command.hpp"
+#include "platform/cli/manual.hpp"
 #include "platform/soc/version.hpp"
 
 namespace pqvp::cli {
@@ -42,6 +43,10 @@ int dispatch(std::vector<std::string> words) {
   }
   if (words[0] == "--version") {
     fmt::print("pqvp {}\n", version());
+    return kSuccess;
+  }
+  if (words[0] == "--manual") {
+    fmt::print("{}", manual_page(commands));
     return kSuccess;
   }
   if (words[0] == "--help" || words[0] == "-h" || words[0] == "help") {
