@@ -74,7 +74,7 @@ std::uint64_t conversions_in(const MemoryRecorder& recorder) {
 }
 
 void expect_row(const DesignRow& row, const std::string& profile, const Costs& expected) {
-  const Settings settings{{"algorithm", row.algorithm}, {"readout", row.readout}, {"profile", profile}};
+  const Keys settings{{"algorithm", row.algorithm}, {"readout", row.readout}, {"profile", profile}};
   SCOPED_TRACE(testing::PrintToString(settings) + (row.tile == kEncrypt ? " encrypt" : " decrypt"));
   CrossbarRig rig(settings);
   EXPECT_EQ(rig.recorder.texts["crossbar.profile"], profile);
@@ -137,7 +137,7 @@ TEST(Costs, OfSharedAdcsAreSplitByWidth) {
   }
 }
 
-crossbar::Figures paper_figures(Settings settings, unsigned tile) {
+crossbar::Figures paper_figures(Keys settings, unsigned tile) {
   settings["profile"] = "paper";
   return crossbar::figures_of(crossbar_config(settings), tile);
 }
@@ -189,7 +189,7 @@ TEST(Wear, ProjectsTheLifetimeOfTheMostWrittenCell) {
 }
 
 TEST(Wear, OfCascadeBuffersGrowsWithEveryPass) {
-  CrossbarRig rig(Settings{{"readout", "cascade"}});
+  CrossbarRig rig(Keys{{"readout", "cascade"}});
   rig.load({std::vector<int>(256)});
   for (int pass = 0; pass < 500; ++pass) rig.multiply({Polynomial(256)}, 1024);
   rig.engine.finish(rig.now);

@@ -17,14 +17,14 @@ class Devices : public testing::Test {
     expected = inner_product(a, secret, 1024);
   }
 
-  Polynomial product(const Settings& settings, std::uint64_t seed = 1) {
+  Polynomial product(const Keys& settings, std::uint64_t seed = 1) {
     CrossbarRig rig(settings, seed);
     rig.slot = 1;
     rig.load(secret, 4);
     return rig.multiply(a, 1024).result;
   }
 
-  double error_sigma(const Settings& settings) {
+  double error_sigma(const Keys& settings) {
     double squares = 0;
     for (std::uint64_t seed = 0; seed < 4; ++seed) {
       const Polynomial noisy = product(settings, seed);
@@ -50,7 +50,7 @@ TEST_F(Devices, WithTinyVariationGiveRightProductsInEveryDesign) {
 }
 
 TEST_F(Devices, GiveTheSameBitsOnEveryVectorWidth) {
-  std::vector<Settings> designs;
+  std::vector<Keys> designs;
   for (const char* readout : {"plain", "share", "sac2"}) {
     designs.push_back({{"readout", readout}, {"array.rows_per_read", "8"}});
     designs.push_back({{"readout", readout}, {"cell_sigma", "0.03"}});
@@ -58,7 +58,7 @@ TEST_F(Devices, GiveTheSameBitsOnEveryVectorWidth) {
         {{"readout", readout}, {"algorithm", "tc4k2"}, {"cell_sigma", "0.05"}, {"read_sigma", "0.02"}});
   }
   const std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
-  for (const Settings& design : designs) {
+  for (const Keys& design : designs) {
     hwy::SetSupportedTargetsForTest(0);
     const Polynomial widest = product(design);
     EXPECT_EQ(widest == expected, design.count("cell_sigma") == 0);
@@ -70,7 +70,7 @@ TEST_F(Devices, GiveTheSameBitsOnEveryVectorWidth) {
 }
 
 TEST_F(Devices, VaryWithTheSeedAndTheWriteButNotBetweenReads) {
-  const Settings settings{{"cell_sigma", "0.03"}};
+  const Keys settings{{"cell_sigma", "0.03"}};
   EXPECT_EQ(product(settings, 1), product(settings, 1));
   EXPECT_NE(product(settings, 1), product(settings, 2));
   CrossbarRig rig(settings);
@@ -82,7 +82,7 @@ TEST_F(Devices, VaryWithTheSeedAndTheWriteButNotBetweenReads) {
 }
 
 TEST_F(Devices, DrawReadNoiseAfreshForEveryPass) {
-  CrossbarRig rig(Settings{{"read_sigma", "0.03"}});
+  CrossbarRig rig(Keys{{"read_sigma", "0.03"}});
   rig.load(secret);
   const Polynomial first = rig.multiply(a, 1024).result;
   EXPECT_NE(rig.multiply(a, 1024).result, first);
@@ -104,7 +104,7 @@ TEST_F(Devices, HaveAsManyStuckCellsAsAsked) {
   // is stuck on makes a coefficient odd.
   int odd = 0;
   for (std::uint64_t seed = 0; seed < 16; ++seed) {
-    CrossbarRig rig(Settings{{"stuck_fraction", "0.2"}}, seed);
+    CrossbarRig rig(Keys{{"stuck_fraction", "0.2"}}, seed);
     rig.load({std::vector<int>(256)});
     Polynomial one(256);
     one[0] = 1;
@@ -138,9 +138,9 @@ TEST_F(Devices, TolerateMoreVariationWithFewerRowsPerRead) {
 
 TEST_F(Devices, AtTheirWorstStillGiveResiduesModQ) {
   for (const std::string& readout : kReadouts) {
-    const Settings worst{{"readout", readout},  {"algorithm", "tc4k2"},      {"cell_sigma", "0.5"},
-                         {"read_sigma", "0.5"}, {"sac_weight_sigma", "0.1"}, {"stuck_fraction", "1"},
-                         {"on_off_ratio", "2"}};
+    const Keys worst{{"readout", readout},  {"algorithm", "tc4k2"},      {"cell_sigma", "0.5"},
+                     {"read_sigma", "0.5"}, {"sac_weight_sigma", "0.1"}, {"stuck_fraction", "1"},
+                     {"on_off_ratio", "2"}};
     EXPECT_THAT(product(worst), testing::Each(testing::Lt(1024)));
   }
 }

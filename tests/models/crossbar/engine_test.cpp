@@ -36,7 +36,7 @@ std::vector<ProductCase> product_cases() {
   return cases;
 }
 
-void expect_products_in_every_design(Settings settings, const std::vector<ProductCase>& cases) {
+void expect_products_in_every_design(Keys settings, const std::vector<ProductCase>& cases) {
   for (const std::string& algorithm : kAlgorithms) {
     for (const std::string& readout : kReadouts) {
       settings["algorithm"] = algorithm;
@@ -65,8 +65,8 @@ TEST(Products, EqualSchoolbookInOtherArraysAndWithLargeSecrets) {
   const Secret secret = uniform_secret(2, 127, random);
   const std::vector<ProductCase> cases{{secret, 0, random_operand(2, 8192, random), 8192},
                                        {secret, 0, {2, Polynomial(256, 8191)}, 8192}};
-  for (Settings settings : {Settings{{"array.rows", "256"}}, Settings{{"array.rows", "16"}},
-                            Settings{{"array.rows_per_read", "8"}, {"array.columns", "96"}}}) {
+  for (Keys settings : {Keys{{"array.rows", "256"}}, Keys{{"array.rows", "16"}},
+                        Keys{{"array.rows_per_read", "8"}, {"array.columns", "96"}}}) {
     settings["secret_bound"] = "127";
     expect_products_in_every_design(settings, cases);
   }
@@ -76,7 +76,7 @@ TEST(Products, UseTheFirstPolynomialsOfTheSecretAndAccumulate) {
   std::mt19937_64 random(3);
   const Secret secret = uniform_secret(3, 4, random);
   const auto a = random_operand(1, 1024, random);
-  CrossbarRig rig(Settings{{"readout", "sac2"}});
+  CrossbarRig rig(Keys{{"readout", "sac2"}});
   rig.load(secret);
   Job job = rig.job(Operation::Multiply, 1, 1024);
   job.accumulate = true;
@@ -155,12 +155,12 @@ TEST(Refusals, CoverAMissingOrShortSecret) {
 }
 
 TEST(Configuration, ThatDoesNotFitTogetherIsRefusedByKey) {
-  for (const auto& [key, value] : Settings{{"array.rows", "100"},
-                                           {"array.rows_per_read", "256"},
-                                           {"adc.columns", "129"},
-                                           {"on_off_ratio", "1"},
-                                           {"narrow_widths", "true"}}) {
-    const Settings settings{{key, value}};
+  for (const auto& [key, value] : Keys{{"array.rows", "100"},
+                                       {"array.rows_per_read", "256"},
+                                       {"adc.columns", "129"},
+                                       {"on_off_ratio", "1"},
+                                       {"narrow_widths", "true"}}) {
+    const Keys settings{{key, value}};
     EXPECT_THAT([&] { CrossbarRig rig(settings); },
                 testing::ThrowsMessage<InputError>(HasSubstr("crossbar." + key)));
   }
@@ -218,7 +218,7 @@ TEST(Wipe, ThatIsAbortedLeavesItsWorkToTheNext) {
 }
 
 TEST(DeviceErrors, DrawAWarningOnceATileThatHasThemIsUsed) {
-  const auto warns = [](const Settings& settings) {
+  const auto warns = [](const Keys& settings) {
     CrossbarRig rig(settings);
     EXPECT_EQ(rig.recorder.texts.count("crossbar.warning"), 0);
     rig.load(Secret(1, std::vector<int>(256)));

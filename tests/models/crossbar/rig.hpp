@@ -2,8 +2,6 @@
 
 #include <gmock/gmock.h>
 
-#include <algorithm>
-#include <map>
 #include <random>
 #include <string>
 #include <vector>
@@ -11,25 +9,17 @@
 #include "models/crossbar/crossbar_engine.hpp"
 #include "tests/support/memory_recorder.hpp"
 #include "tests/support/schoolbook.hpp"
+#include "tests/support/with_keys.hpp"
 
 namespace pqvp::test {
 
-using Settings = std::map<std::string, std::string>;
 using Secret = std::vector<std::vector<int>>;
 
 inline const std::vector<std::string> kAlgorithms{"sb", "k2", "k4", "tc4", "tc4k2"};
 inline const std::vector<std::string> kReadouts{"plain", "share",   "sac1",   "sac2",
                                                 "sac4",  "sac_all", "cascade"};
 
-inline CrossbarConfig crossbar_config(const Settings& settings) {
-  CrossbarConfig config;
-  std::vector<Parameter> parameters;
-  config.declare(ParameterScope(parameters));
-  std::map<std::string, const Parameter*> by_key;
-  for (const Parameter& parameter : parameters) by_key[parameter.key] = &parameter;
-  for (const auto& [key, value] : settings) by_key.at(key)->set(value);
-  return config;
-}
+inline CrossbarConfig crossbar_config(const Keys& settings) { return with_keys(CrossbarConfig{}, settings); }
 
 inline Secret uniform_secret(unsigned polynomials, int bound, std::mt19937_64& random) {
   Secret secret(polynomials, std::vector<int>(256));
@@ -67,7 +57,7 @@ inline Polynomial inner_product(const std::vector<Polynomial>& a, const Secret& 
 
 /// Drives an engine as the shell would, one job after another in one secret slot.
 struct CrossbarRig {
-  explicit CrossbarRig(const Settings& settings = {}, std::uint64_t seed = 1)
+  explicit CrossbarRig(const Keys& settings = {}, std::uint64_t seed = 1)
       : engine("crossbar", crossbar_config(settings), seed, recorder) {}
 
   Job job(Operation operation, std::size_t pairs, std::uint64_t q = 8192, std::uint64_t bound = 0) const {

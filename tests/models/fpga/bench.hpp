@@ -2,25 +2,16 @@
 
 #include <gmock/gmock.h>
 
-#include <map>
-#include <string>
-
 #include "models/fpga/fpga_engine.hpp"
 #include "tests/support/memory_recorder.hpp"
+#include "tests/support/with_keys.hpp"
 
 namespace pqvp::test {
-
-using Keys = std::map<std::string, std::string>;
 
 inline FpgaConfig fpga_config(std::uint64_t n, std::uint64_t q, const Keys& keys) {
   FpgaConfig config;
   config.sized_for = {n, q};
-  std::vector<Parameter> parameters;
-  config.declare(ParameterScope(parameters));
-  for (const Parameter& parameter : parameters) {
-    if (keys.count(parameter.key) != 0) parameter.set(keys.at(parameter.key));
-  }
-  return config;
+  return with_keys(config, keys);
 }
 
 /// An engine that was sized for one ring, with a job in that ring.

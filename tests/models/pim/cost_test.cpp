@@ -1,6 +1,7 @@
 #include "models/base/input_error.hpp"
 #include "models/pim/plan.hpp"
 #include "tests/models/pim/fixture.hpp"
+#include "tests/support/with_keys.hpp"
 
 // The paper's own figures are rows of `pqvp validate`. These tests cover what lies beside them.
 
@@ -36,14 +37,10 @@ double microjoules(const PimBench& bench, const Execution& execution) {
   return total;
 }
 
-PimConfig configured(const std::vector<std::pair<std::string, std::string>>& settings) {
-  PimConfig config;
+PimConfig configured(const Keys& keys) {
+  PimConfig config = with_keys(PimConfig{}, keys);
   std::vector<Parameter> parameters;
   config.declare(ParameterScope(parameters));
-  for (const auto& setting : settings) {
-    const auto has_key = [&](const Parameter& parameter) { return parameter.key == setting.first; };
-    std::find_if(parameters.begin(), parameters.end(), has_key)->set(setting.second);
-  }
   for (const Parameter& parameter : parameters) parameter.set(parameter.get());
   config.validate("pim");
   return config;
@@ -185,8 +182,7 @@ TEST(PimEngine, RefusesWithTheCauseAndTheWayOut) {
 }
 
 TEST(PimConfig, RefusesContradictionsByKey) {
-  const auto refuses = [](const std::vector<std::pair<std::string, std::string>>& settings,
-                          const char* message) {
+  const auto refuses = [](const Keys& settings, const char* message) {
     EXPECT_THAT([&] { configured(settings); }, testing::ThrowsMessage<InputError>(HasSubstr(message)));
   };
   refuses({{"block_rows", "500"}}, "pim.block_rows: 500 is not a power of two");
@@ -202,6 +198,7 @@ TEST(PimConfig, RefusesContradictionsByKey) {
       configured({{"fidelity", "gate"}, {"gate.stuck_cells", "1:2:3:4=1, 5:6:7:8 = 0"}}).gate.stuck_cells;
   EXPECT_THAT(cells, testing::ElementsAre(testing::FieldsAre(1, 2, 3, 4, true),
                                           testing::FieldsAre(5, 6, 7, 8, false)));
+  EXPECT_THAT(configured({{"gate.stuck_cells", "None"}}).gate.stuck_cells, testing::IsEmpty());
 }
 
 }  // namespace
