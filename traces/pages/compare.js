@@ -43,7 +43,7 @@ function costTable() {
     finished.map((engine) => row(name, engine, engine.operations[name])),
   );
   if (operations.length > 1) rows.push(...finished.map((engine) => row("total", engine, engine.total)));
-  const headings = ["Operation", "Engine", ">Latency", ">Energy", ">Speed-up", ">Of arithmetic"];
+  const headings = ["Operation", "Engine", ">Latency", ">Energy", ">Speed-up", ">Exposed"];
   return table([...headings, ...parts.map((part) => `>${part}`)], rows.filter(Boolean));
 }
 
@@ -100,7 +100,7 @@ showPage(
   ]),
   section(
     "Operations",
-    "The percentages split each latency. The speed-up of arithmetic includes its transfers.",
+    "The percentages split each latency. Exposed is the speed-up of transfer and arithmetic alone, without the work that hashing hides.",
     costTable(),
   ),
   section(
