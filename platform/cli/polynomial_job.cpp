@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <random>
 
+#include "models/accelerator/generated/registers.hpp"
 #include "models/base/input_error.hpp"
 #include "models/base/quantity.hpp"
 #include "platform/cli/simulating.hpp"
@@ -78,14 +79,14 @@ Operands draw_operands(const Job& job, std::uint64_t seed, bool small_b) {
   return operands;
 }
 
-/// The root for the software's NTT, or 0 if a product has to do without one.
-std::uint64_t software_root(const Job& job) {
-  const std::uint64_t order = job.cyclic ? job.n : 2 * job.n;
+/// The smallest root for the job's transforms, or 0 if a product has to do without one.
+std::uint64_t root_for(const Job& job, const std::string& engine) {
+  const std::uint64_t order = job.cyclic || job.incomplete ? job.n : 2 * job.n;
   const auto root = smallest_root(order, job.q);
   if (!root && job.operation != Operation::Multiply) {
     throw InputError(
-        "cpu: no root of unity of order {} exists mod {}; choose a prime q = 1 (mod {}), such as {}", order,
-        job.q, order, smallest_prime_with_root(order));
+        "{}: no root of unity of order {} exists mod {}; choose a prime q = 1 (mod {}), such as {}", engine,
+        order, job.q, order, smallest_prime_with_root(order));
   }
   return root.value_or(0);
 }
@@ -118,9 +119,15 @@ void check_with_engine(const Engine& engine, const std::string& name, Job job, c
 
 unsigned element_bytes(std::uint64_t q) { return q <= 1U << 16 ? 2 : q <= std::uint64_t{1} << 32 ? 4 : 8; }
 
+std::uint32_t command_of(const Job& job) {
+  namespace field = accelerator::field;
+  return field::kCommandOperation.with(job.operation) | field::kCommandIncomplete.with(job.incomplete) |
+         field::kCommandBitReversed.with(job.bit_reversed);
+}
+
 void place_job(GuestMemory& memory, const Job& job, const Operands& operands) {
   const unsigned width = element_bytes(job.q);
-  memory.set("mul_operation", static_cast<std::uint64_t>(job.operation));
+  memory.set("mul_operation", command_of(job));
   memory.set("mul_cyclic", job.cyclic ? 1 : 0);
   memory.set("mul_q", job.q);
   memory.set("mul_root", job.root);
@@ -168,11 +175,14 @@ int run_polynomial_job(const Arguments& arguments, const std::string& command, J
   const bool polling = chooses(arguments, "wait", "interrupt", "poll");
   job.q = arguments.integer("q", 2, kLargestModulus);
   Operands operands = read_operands(arguments, job);
+  if (job.incomplete && job.n < 4) throw InputError("--incomplete needs n of 4 or more, not {}", job.n);
+  // Before a core is sized for the halves, whose own refusal would speak of another n.
+  if (job.incomplete) job.root = root_for(job, engine_name);
 
   Recorder unrecorded;
   std::unique_ptr<Engine> engine;
   if (accelerator != nullptr) {
-    accelerator->engine->size_for(job.n, job.q);
+    accelerator->engine->size_for(job.incomplete ? job.n / 2 : job.n, job.q);
     engine = accelerator->engine->build(engine_name, config.sim.seed, unrecorded);
   }
   const bool b_is_secret = engine && engine->capabilities().needs_secret;
@@ -181,7 +191,7 @@ int run_polynomial_job(const Arguments& arguments, const std::string& command, J
   if (engine) {
     check_with_engine(*engine, engine_name, job, operands);
   } else {
-    job.root = software_root(job);
+    job.root = root_for(job, engine_name);
   }
 
   const FaultConfig faults = accelerator != nullptr ? accelerator->shell.faults : FaultConfig{};

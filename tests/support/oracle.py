@@ -22,3 +22,14 @@ def big_integer_product(a, b, q):
     digits = (number(a) * number(b)).to_bytes(2 * n * width, "little")
     c = [int.from_bytes(digits[i * width : (i + 1) * width], "little") for i in range(2 * n)]
     return [(c[i] - c[i + n]) % q for i in range(n)]
+
+
+def value_at(a, x, q):
+    value = 0
+    for coefficient in reversed(a):
+        value = (value * x + coefficient) % q
+    return value
+
+
+def smallest_root(order, q):
+    return next(r for r in range(2, q) if pow(r, order // 2, q) == q - 1)

@@ -1,10 +1,10 @@
-"""The FPGA engine, `pqvp ntt` and the RTL example, driven by firmware."""
+"""The FPGA engine and the RTL example, driven by firmware."""
 
 import random
 import sqlite3
 
 import pytest
-from oracle import schoolbook
+from oracle import schoolbook, smallest_root, value_at
 from program import PROGRAM, ROOT, multiply, pqvp, write_polynomial
 
 CORES = ["parametric", "hls", "r2sdf", "r22sdf", "modr2"]
@@ -15,31 +15,8 @@ def drawn(n, q, seed=1):
     return [generator.randrange(q) for _ in range(n)]
 
 
-def evaluate(a, q, cyclic=False):
-    """The transform by its definition, with the smallest root."""
-    order = len(a) if cyclic else 2 * len(a)
-    root = next(r for r in range(2, q) if pow(r, order // 2, q) == q - 1)
-    values = []
-    for i in range(len(a)):
-        point, value = pow(root, i if cyclic else 2 * i + 1, q), 0
-        for coefficient in reversed(a):
-            value = (value * point + coefficient) % q
-        values.append(value)
-    return values
-
-
 def fpga(command, q, n, *words, **options):
     return pqvp(command, "--engine", "fpga", "--q", q, "--n", n, *words, **options)
-
-
-@pytest.mark.parametrize("engine", ["cpu", "pim", "fpga"])
-@pytest.mark.parametrize("cyclic", [False, True])
-def test_ntt_equals_the_definition_and_inverse_undoes_it(tmp_path, engine, cyclic):
-    a = drawn(64, 7681)
-    expected = evaluate(a, 7681, cyclic)
-    command = ["ntt", "--engine", engine, "--q", 7681, *(["--cyclic"] if cyclic else [])]
-    assert pqvp(*command, "--a", write_polynomial(tmp_path / "a", a)).coefficients == expected
-    assert pqvp(*command, "--inverse", "--a", write_polynomial(tmp_path / "b", expected)).coefficients == a
 
 
 @pytest.mark.parametrize("core", CORES)
@@ -137,7 +114,8 @@ def rtl_example(folder, direction, values, *settings, status=0):
 
 def test_the_stock_firmware_runs_the_rtl_core_and_its_cycles_are_in_the_trace(tmp_path):
     a = drawn(1024, 12289)
-    expected = evaluate(a, 12289)
+    root = smallest_root(2048, 12289)
+    expected = [value_at(a, pow(root, 2 * i + 1, 12289), 12289) for i in range(1024)]
     assert rtl_example(tmp_path, "inverse", expected).coefficients == a
     result = rtl_example(tmp_path, "forward", a, "rtl.clock=200MHz")
     assert result.coefficients == expected

@@ -98,7 +98,7 @@ static pq_result repeat_with_retries(mul_run* self, const pq_job* load, const pq
 static pq_result repeat(mul_run* self) {
   const mul_request* request = self->request;
   const pq_ring ring = {(uint32_t)request->n, request->q, request->root};
-  pq_job job = {.command = request->operation | (request->cyclic ? PQ_CYCLIC : 0),
+  pq_job job = {.command = request->command | (request->cyclic ? PQ_CYCLIC : 0),
                 .ring = &ring,
                 .c = pq_in_memory(2 * slots_per_input(self), self->format, request->c),
                 .a = pq_in_memory(0, self->format, request->a)};
@@ -106,10 +106,10 @@ static pq_result repeat(mul_run* self) {
                              .ring = &ring,
                              .b = pq_in_memory(slots_per_input(self), self->format, request->b)};
   const pq_job* load = NULL;
-  if (request->operation == PQ_OPERATION_MULTIPLY && self->device.needs_secret) {
+  if (request->command == PQ_OPERATION_MULTIPLY && self->device.needs_secret) {
     load = &secret_job;
     job.command |= PQ_USE_SECRET;
-  } else if (request->operation == PQ_OPERATION_MULTIPLY) {
+  } else if (request->command == PQ_OPERATION_MULTIPLY) {
     job.b = secret_job.b;
   }
   if (request->spare == NULL && repeat_at_full_speed(self, load, &job) == PQ_OK) return PQ_OK;

@@ -65,26 +65,39 @@ static void NTT(multiply_incomplete)(const NTT(direct) * self, const mul_request
   }
 }
 
+/* An incomplete transform has two parts, the even and the odd coefficients, and any other has one. */
 static void NTT(transform_forward)(const NTT(direct) * self, const mul_request* request) {
   const NTT_WORD q = self->plan.modulus.q;
   const NTT(factor) one = self->plan.inverse[0];
-  const size_t n = request->n;
-  NTT(gather)(request, self->a, request->a, 0, 1);
-  NTT(forward)(&self->plan, self->a);
-  for (size_t i = 0, reversed = 0; i < n; ++i, reversed = ntt_next_reversed(reversed, n)) {
-    self->b[i] = NTT(nonnegative)(NTT(times)(self->a[reversed], one, q), q);
+  const size_t n = self->plan.n, parts = n == request->n ? 1 : 2;
+  for (size_t part = 0; part < parts; ++part) {
+    NTT(gather)(request, self->a, request->a, part, parts);
+    NTT(forward)(&self->plan, self->a);
+    if (request->command & PQ_COMMAND_BIT_REVERSED_MASK) {
+      for (size_t i = 0; i < n; ++i) self->b[i] = NTT(nonnegative)(NTT(times)(self->a[i], one, q), q);
+    } else {
+      for (size_t i = 0, reversed = 0; i < n; ++i, reversed = ntt_next_reversed(reversed, n)) {
+        self->b[i] = NTT(nonnegative)(NTT(times)(self->a[reversed], one, q), q);
+      }
+    }
+    NTT(scatter)(request, self->b, part, parts);
   }
-  NTT(scatter)(request, self->b, 0, 1);
 }
 
 static void NTT(transform_inverse)(const NTT(direct) * self, const mul_request* request) {
-  const size_t n = request->n;
-  NTT(gather)(request, self->a, request->a, 0, 1);
-  for (size_t i = 0, reversed = 0; i < n; ++i, reversed = ntt_next_reversed(reversed, n)) {
-    self->b[i] = self->a[reversed];
+  const size_t n = self->plan.n, parts = n == request->n ? 1 : 2;
+  for (size_t part = 0; part < parts; ++part) {
+    if (request->command & PQ_COMMAND_BIT_REVERSED_MASK) {
+      NTT(gather)(request, self->b, request->a, part, parts);
+    } else {
+      NTT(gather)(request, self->a, request->a, part, parts);
+      for (size_t i = 0, reversed = 0; i < n; ++i, reversed = ntt_next_reversed(reversed, n)) {
+        self->b[i] = self->a[reversed];
+      }
+    }
+    NTT(inverse)(&self->plan, self->b);
+    NTT(scatter)(request, self->b, part, parts);
   }
-  NTT(inverse)(&self->plan, self->b);
-  NTT(scatter)(request, self->b, 0, 1);
 }
 
 static NTT(direct) NTT(prepare_direct)(const mul_request* request, void* scratch) {
@@ -93,9 +106,11 @@ static NTT(direct) NTT(prepare_direct)(const mul_request* request, void* scratch
   NTT_WORD root = (NTT_WORD)request->root;
   size_t length = request->n;
   ntt_kind kind = NTT_FOR_PRODUCTS;
-  if (request->operation != PQ_OPERATION_MULTIPLY) {
-    self.run = request->operation == PQ_OPERATION_NTT ? NTT(transform_forward) : NTT(transform_inverse);
+  if (request->command != PQ_OPERATION_MULTIPLY) {
+    const bool forward = (request->command & PQ_COMMAND_OPERATION_MASK) == PQ_OPERATION_NTT;
+    self.run = forward ? NTT(transform_forward) : NTT(transform_inverse);
     kind = request->cyclic ? NTT_CYCLIC : NTT_NEGACYCLIC;
+    if (request->command & PQ_COMMAND_INCOMPLETE_MASK) length /= 2;
   } else if (root == 0) {
     root = length >= 4 ? NTT(find_root)(length, modulus) : 0;
     if (root == 0) return (NTT(direct)){0};

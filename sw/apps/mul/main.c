@@ -16,7 +16,7 @@ PRELOADED uint64_t mul_error;
 
 int main(void) {
   const mul_request request = {
-      .operation = (enum pq_operation_code)mul_operation,
+      .command = (uint32_t)mul_operation,
       .cyclic = mul_cyclic != 0,
       .q = mul_q,
       .root = mul_root,

@@ -9,12 +9,14 @@
 /* Software needs this much scratch memory, aligned to 8 bytes. An accelerator needs none. */
 #define MUL_SCRATCH_BYTES(n) (160 * (uint64_t)(n))
 
-/* c = a * b mod (x^n + 1, q), or a transform of a in natural order, `count` times over. */
+/* c = a * b mod (x^n + 1, q), or a transform of a, `count` times over. */
 typedef struct {
-  enum pq_operation_code operation; /* MULTIPLY, NTT or INVERSE_NTT. */
-  bool cyclic;                      /* For transforms only. */
+  /* As in COMMAND: MULTIPLY alone, or NTT or INVERSE_NTT with any of INCOMPLETE and BIT_REVERSED. */
+  uint32_t command;
+  bool cyclic; /* For complete transforms only. */
   uint64_t q;
-  /* Of order 2n, or n if cyclic, mod a prime q; 0 if there is none. If b is a secret, the bound on it. */
+  /* Of order 2n, or n if cyclic or incomplete, mod a prime q; 0 if there is none. If b is a secret, the bound
+   * on it. */
   uint64_t root;
   size_t n;
   uint64_t count;
@@ -28,7 +30,7 @@ typedef struct {
 } mul_request;
 
 static inline const char* mul_region_name(const mul_request* request) {
-  return request->operation == PQ_OPERATION_MULTIPLY ? "multiply" : "ntt";
+  return request->command == PQ_OPERATION_MULTIPLY ? "multiply" : "ntt";
 }
 
 /* Runs the statements with `element` as the request's element type, so that loops need not test it. */

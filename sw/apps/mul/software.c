@@ -13,13 +13,15 @@ enum { LARGEST_N = 131072 };
 #undef NTT_BITS
 
 static enum pq_error_code check_request(const mul_request* request, uint64_t scratch_bytes) {
-  const bool is_transform =
-      request->operation == PQ_OPERATION_NTT || request->operation == PQ_OPERATION_INVERSE_NTT;
-  if (!is_transform && (request->operation != PQ_OPERATION_MULTIPLY || request->cyclic)) {
+  const uint32_t operation = request->command & PQ_COMMAND_OPERATION_MASK;
+  const bool incomplete = request->command & PQ_COMMAND_INCOMPLETE_MASK;
+  const bool is_transform = operation == PQ_OPERATION_NTT || operation == PQ_OPERATION_INVERSE_NTT;
+  if (!is_transform && (request->command != PQ_OPERATION_MULTIPLY || request->cyclic)) {
     return PQ_ERROR_UNSUPPORTED;
   }
+  if (incomplete && request->cyclic) return PQ_ERROR_UNSUPPORTED;
   const size_t n = request->n;
-  if (n < 2 || n > LARGEST_N || (n & (n - 1)) != 0) return PQ_ERROR_BAD_SIZE;
+  if (n < (incomplete ? 4 : 2) || n > LARGEST_N || (n & (n - 1)) != 0) return PQ_ERROR_BAD_SIZE;
   if (request->q < 2 || request->q > UINT64_C(1) << 62) return PQ_ERROR_BAD_MODULUS;
   if (is_transform && (request->root == 0 || request->q % 2 == 0)) return PQ_ERROR_NO_ROOT;
   return scratch_bytes < MUL_SCRATCH_BYTES(n) ? PQ_ERROR_CAPACITY : PQ_ERROR_NONE;

@@ -7,24 +7,29 @@
 
 extern "C" {
 #include "sw/apps/mul/request.h"
+#include "tests/support/direct_transform.hpp"
 }
 
 namespace pqvp {
 namespace {
 
 constexpr std::uint64_t kLargestModulus = std::uint64_t{1} << 62;
+constexpr std::uint32_t kCyclic = PQ_COMMAND_CYCLIC_MASK;
+constexpr std::uint32_t kIncomplete = PQ_COMMAND_INCOMPLETE_MASK;
+constexpr std::uint32_t kBitReversed = PQ_COMMAND_BIT_REVERSED_MASK;
 
 /// Fills in a request as the front end does.
 struct SoftwareRun {
   std::uint64_t q;
   pq_operation_code operation = PQ_OPERATION_MULTIPLY;
-  bool cyclic = false;
+  std::uint32_t options = 0;
   unsigned element_bytes = q <= 1u << 16 ? 2 : q <= std::uint64_t{1} << 32 ? 4 : 8;
   std::uint64_t scratch_shortfall = 0;
   pq_error_code error = PQ_ERROR_NONE;
 
   std::uint64_t root(std::size_t n) const {
-    return is_prime(q) ? smallest_root(cyclic ? n : 2 * n, q).value_or(0) : 0;
+    return is_prime(q) ? smallest_root((options & (kCyclic | kIncomplete)) != 0 ? n : 2 * n, q).value_or(0)
+                       : 0;
   }
 
   std::vector<std::uint8_t> packed(const Polynomial& polynomial) const {
@@ -41,8 +46,8 @@ struct SoftwareRun {
     std::vector<std::uint8_t> c_bytes(a_bytes.size());
     std::vector<std::uint8_t> scratch(MUL_SCRATCH_BYTES(n) - scratch_shortfall, 0xa5);
     // Two runs show that the first leaves the tables and operands alone.
-    const mul_request request{operation,
-                              cyclic,
+    const mul_request request{operation | (options & ~kCyclic),
+                              (options & kCyclic) != 0,
                               q,
                               is_power_of_two(n) ? root(n) : 0,
                               n,
@@ -145,17 +150,20 @@ TEST(SoftwareTransform, EvaluatesAtThePowersOfTheRootAndBack) {
   std::mt19937_64 random(4);
   for (const std::uint64_t q :
        {std::uint64_t{7681}, ntt_prime_below(1 << 30, 512), ntt_prime_below(kLargestModulus, 512)}) {
-    for (const bool cyclic : {false, true}) {
+    for (const std::uint32_t options :
+         {0U, kCyclic, kIncomplete, kBitReversed, kBitReversed | kCyclic, kBitReversed | kIncomplete}) {
       for (const std::size_t n : {2, 4, 8, 64, 128}) {
-        SoftwareRun forward{q, PQ_OPERATION_NTT, cyclic};
+        SCOPED_TRACE(testing::Message() << "q " << q << ", n " << n << ", options " << options);
+        SoftwareRun forward{q, PQ_OPERATION_NTT, options};
+        Job job{Operation::Ntt, n, q, forward.root(n)};
+        job.cyclic = (options & kCyclic) != 0;
+        job.incomplete = (options & kIncomplete) != 0;
+        job.bit_reversed = (options & kBitReversed) != 0;
+        if (job.incomplete && n == 2) continue;
         const auto a = test::random_polynomial(n, q, random);
-        Polynomial values(n);
-        for (std::size_t i = 0; i < n; ++i) {
-          const std::uint64_t x = power_mod(forward.root(n), cyclic ? i : 2 * i + 1, q);
-          for (std::size_t j = n; j-- > 0;) values[i] = add_mod(multiply_mod(values[i], x, q), a[j], q);
-        }
-        EXPECT_EQ(forward(a), values) << "q " << q << ", n " << n;
-        EXPECT_EQ((SoftwareRun{q, PQ_OPERATION_INVERSE_NTT, cyclic}(values)), a) << "q " << q << ", n " << n;
+        const Polynomial values = test::direct_transform(a, job);
+        EXPECT_EQ(forward(a), values);
+        EXPECT_EQ((SoftwareRun{q, PQ_OPERATION_INVERSE_NTT, options}(values)), a);
       }
     }
   }
@@ -170,7 +178,9 @@ TEST(SoftwareMultiplier, RefusesWhatItCannotDo) {
   EXPECT_EQ(error_of({kLargestModulus + 1}, 8), PQ_ERROR_BAD_MODULUS);
   EXPECT_EQ(error_of({8192, PQ_OPERATION_NTT}, 8), PQ_ERROR_NO_ROOT);
   EXPECT_EQ(error_of({7681, PQ_OPERATION_POINTWISE}, 8), PQ_ERROR_UNSUPPORTED);
-  EXPECT_EQ(error_of({7681, PQ_OPERATION_MULTIPLY, false, 2, 1}, 8), PQ_ERROR_CAPACITY);
+  EXPECT_EQ(error_of({7681, PQ_OPERATION_MULTIPLY, 0, 2, 1}, 8), PQ_ERROR_CAPACITY);
+  EXPECT_EQ(error_of({7681, PQ_OPERATION_NTT, kIncomplete}, 2), PQ_ERROR_BAD_SIZE);
+  EXPECT_EQ(error_of({7681, PQ_OPERATION_NTT, kIncomplete | kCyclic}, 8), PQ_ERROR_UNSUPPORTED);
 }
 
 }  // namespace
