@@ -28,6 +28,18 @@ class BypassedMemory {
   ~BypassedMemory() = default;
 };
 
+/// A device's promise that repeating a read changes nothing, so that the master may answer the repeats
+/// itself. It holds until another process runs, or an access is made that has no such promise.
+struct Repeatable {
+  using ValueAt = std::function<std::uint64_t(Picoseconds time)>;
+
+  Picoseconds until;  ///< A repeat must end before this. The way back to the master may bring it forward.
+  /// Null if the value stays the same. Otherwise a repeat that ends at `time` reads this, from bit `shift`
+  /// up.
+  const ValueAt* value_at = nullptr;
+  unsigned shift = 0;
+};
+
 /// An ignorable payload extension: who makes an access, and what the way to its target cost.
 struct Origin : tlm::tlm_extension<Origin> {
   // Set by the master.
@@ -36,16 +48,14 @@ struct Origin : tlm::tlm_extension<Origin> {
   RegionId region = RegionId::None;
   bool fetch = false;
   bool counts_memory = false;  ///< The master counts its memory accesses, so the memory does not.
-  /// Above 1, this is the last of as many equal reads, and the master has answered them all itself.
+  /// Above 1, this is the last of as many repeats of a read, and the master has answered them all itself.
   std::uint64_t stands_for = 1;
 
   // Set on the way, in transport and DMI requests; the master clears them before it reuses the payload.
   Picoseconds bus_time;  ///< How long the access held the bus, without queueing.
   BypassedMemory* memory = nullptr;
   std::uint64_t memory_offset = 0;  ///< The access's address as `memory` saw it.
-  /// The same read gives the same answer and changes nothing if it ends before this time, as long as no other
-  /// access is made and no other process runs. The target sets it, and the way back may bring it forward.
-  Picoseconds steady_until;
+  Repeatable repeatable;
 
   tlm::tlm_extension_base* clone() const override { return new Origin(*this); }
   void copy_from(const tlm::tlm_extension_base& other) override { *this = static_cast<const Origin&>(other); }

@@ -13,6 +13,11 @@ std::uint64_t end_of(const Register& entry) { return entry.offset + entry.bytes 
 
 bool ends_after(std::uint64_t address, const Register& entry) { return address < end_of(entry); }
 
+Repeatable promise_of(const Register& entry, std::size_t index, unsigned lane, std::uint64_t value) {
+  if (entry.value_at) return {kEndOfTime, &entry.value_at, 8 * lane};
+  return {entry.steady_until ? entry.steady_until(index, value) : Picoseconds{}};
+}
+
 }  // namespace
 
 RegisterBank::RegisterBank(const char* socket_name) : socket(socket_name) {
@@ -61,9 +66,8 @@ void RegisterBank::transfer(tlm::tlm_generic_payload& payload, unsigned first, u
       const std::uint64_t value = target.read ? target.read(index, access) : 0;
       for (unsigned i = 0; i < bytes; ++i)
         data[i] = merged(data[i], value >> 8 * (lane + i), mask >> 8 * (lane + i));
-      const bool is_whole_access = bytes == payload.get_data_length();
-      if (target.steady_until && is_whole_access && access.origin != nullptr && !access.debug)
-        payload.get_extension<Origin>()->steady_until = target.steady_until(index, value);
+      if (access.origin != nullptr && !access.debug && bytes == payload.get_data_length())
+        payload.get_extension<Origin>()->repeatable = promise_of(target, index, lane, value);
     } else if (mask != 0 && payload.is_write() && target.write) {
       std::uint64_t value = 0;
       for (unsigned i = 0; i < bytes; ++i) value |= std::uint64_t{data[i]} << 8 * (lane + i);

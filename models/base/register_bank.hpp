@@ -26,7 +26,7 @@ struct Register {
   /// `mask` has the bits that the access covers; the other bits of `value` are 0.
   using Write =
       std::function<void(std::size_t index, std::uint64_t value, std::uint64_t mask, const Access&)>;
-  /// Asked after a read that gave `value`, for `Origin::steady_until`. It makes polling cheap to simulate.
+  /// Asked after a read that gave `value`, for `Repeatable::until`. It makes polling cheap to simulate.
   using SteadyUntil = std::function<Picoseconds(std::size_t index, std::uint64_t value)>;
 
   std::uint64_t offset;
@@ -35,6 +35,7 @@ struct Register {
   Write write;
   std::size_t count = 1;
   SteadyUntil steady_until = nullptr;
+  Repeatable::ValueAt value_at = nullptr;  ///< Does the same for a register that changes with time alone.
 };
 
 /// `old` with the bits under `mask` taken from `value`.

@@ -22,8 +22,8 @@ void Bus::host_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& de
   delay = to_sc_time(end - kernel_time());
   account(payload, {begin, end});
   auto* origin = payload.get_extension<Origin>();
-  if (origin != nullptr && origin->steady_until > end)
-    origin->steady_until = std::min(origin->steady_until, meter_.merges_until(begin));
+  if (origin != nullptr && origin->repeatable.until > end)
+    origin->repeatable.until = std::min(origin->repeatable.until, meter_.merges_until(begin));
 }
 
 void Bus::dma_transport(int port, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {

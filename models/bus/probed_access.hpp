@@ -14,7 +14,7 @@ struct ProbedAccess {
   unsigned bytes;
   bool write;
   bool failed;
-  std::uint64_t count = 1;  ///< How many equal reads it is the last of.
+  std::uint64_t count = 1;  ///< How many repeats of a read it is the last of.
 };
 
 }  // namespace pqvp

@@ -1,6 +1,7 @@
 #include "models/cpu/core.hpp"
 
 #include <limits>
+#include <utility>
 
 #include "models/cpu/interpreter.hpp"
 #include "models/cpu/stepper.hpp"
@@ -23,11 +24,15 @@ class CoreOfWidth : public Core {
 
   void run() override {
     if (machine_.dmi.code_is_stale()) {
+      cut_block_ = nullptr;
       machine_.cache.clear();
       if (translator_) translator_->clear();
     }
     const bool singly = debug_.steps_singly();
     const std::uint64_t first_cycle = state_.cycle;
+    if (const Block* cut = std::exchange(cut_block_, nullptr);
+        cut != nullptr && !singly && !machine_.csrs.interrupt_is_due())
+      step_through(*cut, cut_at_);
     while (state_.cycle < state_.deadline) {
       Block* block = singly || machine_.csrs.interrupt_is_due() ? nullptr : block_at_pc();
       if (block == nullptr) {
@@ -37,7 +42,7 @@ class CoreOfWidth : public Core {
       } else if (is_static_ && state_.cycle != first_cycle && machine_.timeline.only_quantum_ends()) {
         return;
       } else {
-        step_through(*block);
+        step_through(*block, 0);
       }
     }
   }
@@ -70,10 +75,16 @@ class CoreOfWidth : public Core {
   }
 
   /// Only a block's last instruction can unmask an interrupt, so none needs checking for on the way.
-  void step_through(const Block& block) {
-    for (const Slot& slot : block.slots) {
+  void step_through(const Block& block, std::size_t first) {
+    for (std::size_t index = first; index < block.slots.size(); ++index) {
+      const Slot& slot = block.slots[index];
       const bool at_end = slot.only_exits && !slot.exit->stalls;
-      if (at_end || slot.pc != state_.pc || state_.cycle >= state_.deadline) return;
+      if (at_end || slot.pc != state_.pc) return;
+      if (state_.cycle >= state_.deadline) {
+        cut_block_ = &block;
+        cut_at_ = index;
+        return;
+      }
       stepper_.step(slot.instruction, block);
     }
   }
@@ -84,6 +95,9 @@ class CoreOfWidth : public Core {
   Stepper<Word> stepper_;
   bool is_static_ = machine_.profile->traits().is_static;
   std::unique_ptr<Translator> translator_;
+  // Where the deadline cut a block. Stepping on from there costs less than decoding the rest as a new block.
+  const Block* cut_block_ = nullptr;
+  std::size_t cut_at_ = 0;
   std::uint64_t hot_ = std::numeric_limits<std::uint64_t>::max();  // The heat at which a block is translated.
 };
 

@@ -25,7 +25,7 @@ class Hart::Process {
       if (machine.timeline.now() >= machine.ledger.due()) machine.hand_over();
       plan_slice();
       core_->run();
-      machine.port.end_poll();
+      machine.port.end_polls();
     }
     close();
     sc_core::sc_pause();

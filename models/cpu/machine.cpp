@@ -68,7 +68,7 @@ void Machine::hand_over() {
 }
 
 void Machine::end_batch() {
-  port.end_poll();
+  port.end_polls();
   cache.settle_interpreted();
   ledger.end_batch(state.cycle);
   if (!ledger.is_full()) return;

@@ -61,7 +61,7 @@ MemoryPort::Answer MemoryPort::access_directly(const DmiRegion& region, Kind kin
 
 MemoryPort::Answer MemoryPort::transport(Kind kind, std::uint64_t address, unsigned size,
                                          std::uint64_t value) {
-  end_poll();
+  send_repeats();
   prepare(kind, address, size, value);
   const Picoseconds kernel_before = kernel_time();
   const Picoseconds start = std::max(parts_.timeline.now(), kernel_before);
@@ -78,9 +78,10 @@ MemoryPort::Answer MemoryPort::transport(Kind kind, std::uint64_t address, unsig
   // If the target waited, other processes have run and may have changed an interrupt line.
   if (sc_core::sc_delta_count() != deltas_before) parts_.state.yield_soon();
   parts_.timeline.shorten(Timeline::next_event());
-  if (repeats_reads_ && kind == Kind::Read && answer.ok && origin_.steady_until > end) {
-    const Cycles too_late = parts_.timeline.clock().cycles_covering(origin_.steady_until - (end - start));
-    poll_ = {too_late.value, parts_.state.pc, address, size, answer};
+  if (repeats_reads_ && kind == Kind::Read && answer.ok && origin_.repeatable.until > end) {
+    polls_.add({parts_.state.pc, address, size, answer.value, answer.wait, end - start, origin_.repeatable});
+  } else {
+    polls_.clear();
   }
   if (use_dmi_ && answer.ok && payload_.is_dmi_allowed() && parts_.dmi.find(address, 1) == nullptr) {
     request_dmi(address);
@@ -88,12 +89,16 @@ MemoryPort::Answer MemoryPort::transport(Kind kind, std::uint64_t address, unsig
   return answer;
 }
 
+/// Only the last repeat of each poll is transported, and it stands for all.
 void MemoryPort::send_repeats() {
-  prepare(Kind::Read, poll_.address, poll_.size, 0);
-  origin_.pc = poll_.pc;
-  origin_.stands_for = std::exchange(poll_.repeats, 0);
-  sc_core::sc_time delay = to_sc_time(parts_.timeline.clock().time_of({poll_.last_start}) - kernel_time());
-  parts_.socket->b_transport(payload_, delay);
+  for (Poll& poll : polls_) {
+    if (poll.repeats == 0) continue;
+    prepare(Kind::Read, poll.address, poll.size, 0);
+    origin_.pc = poll.pc;
+    origin_.stands_for = std::exchange(poll.repeats, 0);
+    sc_core::sc_time delay = to_sc_time(poll.last_start - kernel_time());
+    parts_.socket->b_transport(payload_, delay);
+  }
 }
 
 std::optional<std::uint64_t> MemoryPort::peek(std::uint64_t address, unsigned size) {
@@ -107,7 +112,7 @@ std::optional<std::uint64_t> MemoryPort::peek(std::uint64_t address, unsigned si
 
 std::size_t MemoryPort::debug(Kind kind, std::uint64_t address, std::uint8_t* bytes, std::size_t length) {
   constexpr std::size_t kLongestPart = 1 << 20;
-  end_poll();
+  end_polls();
   std::size_t moved = 0;
   while (moved < length) {
     prepare(kind, address + moved, static_cast<unsigned>(std::min(length - moved, kLongestPart)), 0);
@@ -132,7 +137,7 @@ void MemoryPort::prepare(Kind kind, std::uint64_t address, unsigned size, std::u
   origin_.region = parts_.recorder.current_region();
   origin_.fetch = kind == Kind::Fetch;
   origin_.stands_for = 1;
-  origin_.steady_until = {};
+  origin_.repeatable = {};
   origin_.bus_time = {};
   origin_.memory = nullptr;
   origin_.memory_offset = 0;

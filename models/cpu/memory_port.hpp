@@ -9,6 +9,7 @@
 #include "models/base/origin.hpp"
 #include "models/cpu/dmi_map.hpp"
 #include "models/cpu/ledger.hpp"
+#include "models/cpu/poll_table.hpp"
 #include "models/cpu/run.hpp"
 #include "models/cpu/timeline.hpp"
 
@@ -42,20 +43,18 @@ class MemoryPort {
 
   /// Moves `size` bytes, at most 8, at the start of the current instruction.
   Answer access(Kind kind, std::uint64_t address, unsigned size, std::uint64_t value = 0) {
-    const HartState& state = parts_.state;
-    if (state.cycle < poll_.end && kind == Kind::Read && address == poll_.address && size == poll_.size &&
-        state.pc == poll_.pc) {
-      ++poll_.repeats;
-      poll_.last_start = state.cycle;
-      return poll_.answer;
+    if (kind == Kind::Read) {
+      const Picoseconds now = parts_.timeline.now();
+      if (Poll* poll = polls_.find(parts_.state.pc, address, size, now))
+        return {true, MemoryIndex::Device, poll->repeat(now), poll->wait};
     }
     return access_anew(kind, address, size, value);
   }
-  /// Sends the reads that the port has answered itself as one transaction, and forgets their answer. Call it
-  /// before the kernel runs or the recorder hears of anything else.
-  void end_poll() {
-    poll_.end = 0;
-    if (poll_.repeats != 0) send_repeats();
+  /// Tells the bus of the reads that the port has answered itself, and answers no more. Call it before the
+  /// kernel runs or the recorder hears of anything else.
+  void end_polls() {
+    send_repeats();
+    polls_.clear();
   }
   /// Reads without time, energy or side effects.
   std::optional<std::uint64_t> peek(std::uint64_t address, unsigned size);
@@ -63,17 +62,6 @@ class MemoryPort {
   std::size_t debug(Kind kind, std::uint64_t address, std::uint8_t* bytes, std::size_t length);
 
  private:
-  /// The last device read, whose answer holds for reads that start before the cycle `end`.
-  struct Poll {
-    std::uint64_t end = 0;
-    std::uint64_t pc = 0;
-    std::uint64_t address = 0;
-    unsigned size = 0;
-    Answer answer;
-    std::uint64_t repeats = 0;
-    std::uint64_t last_start = 0;
-  };
-
   Answer access_anew(Kind kind, std::uint64_t address, unsigned size, std::uint64_t value);
   void send_repeats();
   Answer access_directly(const DmiRegion& region, Kind kind, std::uint64_t address, unsigned size,
@@ -91,7 +79,7 @@ class MemoryPort {
   Parts parts_;
   tlm::tlm_generic_payload payload_;
   Origin origin_;
-  Poll poll_;
+  PollTable polls_;
   std::uint64_t data_ = 0;
   std::vector<std::pair<const BypassedMemory*, MemoryIndex>> memories_{{nullptr, MemoryIndex::Device}};
 };

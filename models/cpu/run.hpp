@@ -24,7 +24,7 @@ struct Function {
 struct RunOptions {
   Picoseconds quantum = milliseconds(1);
   bool dmi = true;
-  /// The hart answers a poll itself for as long as `Origin::steady_until` allows. Everything on its way to
+  /// The hart answers a poll itself for as long as `Origin::repeatable` allows. Everything on its way to
   /// the devices must then honour `Origin::stands_for`, and take the same time for each read.
   bool repeats_reads = false;
   std::uint64_t runs_before_translation = 64;  ///< A block is interpreted this often first.

@@ -95,7 +95,7 @@ inline void Stepper<Word>::run(const Instruction& instruction) {
 
 template <typename Word>
 void Stepper<Word>::take(const Trap& trap) {
-  machine_.port.end_poll();
+  machine_.port.end_polls();
   reservation_.reset();
   retired_.instruction = {};
   retired_.taken = false;
@@ -245,7 +245,7 @@ typename Stepper<Word>::Fault Stepper<Word>::system(const Instruction& instructi
       state_.yield_soon();
       break;
     case Operation::Mret:
-      machine_.port.end_poll();
+      machine_.port.end_polls();
       reservation_.reset();
       next_pc_ = static_cast<Word>(traps_.leave());
       break;

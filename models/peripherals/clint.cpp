@@ -31,7 +31,8 @@ Clint::Clint(const sc_core::sc_module_name& name) : Peripheral(name) {
                   [this](std::size_t, std::uint64_t value, std::uint64_t mask, const Access& access) {
                     mtime_at_zero_ = merged(mtime(access.time), value, mask) - ticks_by(access.time);
                     plan_timer(access.time);
-                  }});
+                  },
+                  1, nullptr, [this](Picoseconds time) { return mtime(time); }});
   registers_.add({kMsip + 4, 4, nullptr, nullptr, kAbsentHarts});
   registers_.add({kMtimecmp + 8, 8, nullptr, nullptr, kAbsentHarts});
 }

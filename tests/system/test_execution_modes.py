@@ -1,10 +1,8 @@
 """Every bundled program leaves the same output and trace, translated or interpreted, on each ISA."""
 
-import sqlite3
-from contextlib import closing
-
 import pytest
 from program import pqvp
+from trace_rows import rows_of
 
 # The boom profile is never translated.
 HOSTS = [{"cpu.isa": "rv32imac"}, {"cpu.isa": "rv32i"}, {"cpu.isa": "rv64imac", "cpu.timing": "simple"}]
@@ -20,15 +18,6 @@ COMMANDS = [
 ]
 CASES = [(command, host) for command in COMMANDS for host in HOSTS]
 CASES.append(("compare bfv4096 --engine pim", HOSTS[0]))
-
-
-def rows_of(trace):
-    with closing(sqlite3.connect(trace)) as database:
-        query = "SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'configuration'"
-        return {
-            name: database.execute(f"SELECT * FROM {name}").fetchall()
-            for (name,) in database.execute(query).fetchall()
-        }
 
 
 @pytest.mark.parametrize("command, host", CASES)

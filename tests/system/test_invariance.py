@@ -1,10 +1,8 @@
 """How fast the simulation runs, and how much of it is traced, changes no result."""
 
-import sqlite3
-from contextlib import closing
-
 import pytest
 from program import pqvp
+from trace_rows import rows_of
 
 JOBS = [
     ["--engine", "cpu", "--q", 7681, "--n", 64],
@@ -24,11 +22,6 @@ def figures(result):
     return result.stdout, {name: result.summary[name] for name in names}
 
 
-def rows_without_configuration(trace):
-    with closing(sqlite3.connect(trace)) as database:
-        return [line for line in database.iterdump() if not line.startswith('INSERT INTO "configuration"')]
-
-
 @pytest.mark.parametrize("system", SYSTEMS)
 @pytest.mark.parametrize("job", JOBS)
 def test_speed_and_detail_change_nothing(tmp_path, job, system):
@@ -37,9 +30,7 @@ def test_speed_and_detail_change_nothing(tmp_path, job, system):
         result = pqvp("mul", *job, settings=system | change, out=tmp_path / "changed")
         assert figures(result) == figures(reference), change
         if change in SPEEDS:
-            assert rows_without_configuration(result.trace) == rows_without_configuration(reference.trace), (
-                change
-            )
+            assert rows_of(result.trace) == rows_of(reference.trace), change
 
 
 def test_an_untraced_run_prints_the_same(tmp_path):

@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <variant>
 #include <vector>
 
@@ -42,6 +43,8 @@ struct RunEnd {
 struct StatedFact {
   std::variant<double, std::string> value;
   Source source = Source::None;
+
+  bool operator==(const StatedFact& other) const { return value == other.value && source == other.source; }
 };
 
 template <typename Value>
@@ -57,12 +60,24 @@ struct Ledger {
     ComponentKind kind;
     ByName<std::uint64_t> tallies;
     ByName<StatedFact> facts;
+
+    bool operator==(const Component& other) const {
+      return name == other.name && kind == other.kind && tallies == other.tallies && facts == other.facts;
+    }
   };
   struct Activity {
     std::size_t component;
     std::string name;
     Phase phase;
     Price price;
+
+    bool operator==(const Activity& other) const {
+      const auto fields = [](const Activity& each) {
+        return std::tie(each.component, each.name, each.phase, each.price.energy, each.price.source,
+                        each.price.technology, each.price.reference);
+      };
+      return fields(*this) == fields(other);
+    }
   };
   /// A name within one chain of enclosing regions.
   struct Region {

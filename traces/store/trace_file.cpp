@@ -108,7 +108,11 @@ TraceFile::TraceFile(Database database)
       insert_visit_batch_(database_.prepare(visit_insertion(kBatch))),
       insert_window_(database_.prepare(window_insertion(1))),
       insert_window_batch_(database_.prepare(window_insertion(kBatch))),
-      insert_label_(database_.prepare("INSERT INTO label VALUES (?, ?)")) {}
+      insert_label_(database_.prepare("INSERT INTO label VALUES (?, ?)")),
+      replace_region_(database_.prepare("REPLACE INTO region VALUES (?, ?, ?, ?, ?, ?)")),
+      replace_region_count_(database_.prepare("REPLACE INTO region_count VALUES (?, ?, ?)")),
+      update_run_(database_.prepare(
+          "UPDATE run SET complete = ?, stop_reason = ?, exit_code = ?, time_ps = ?, folded_entries = ?")) {}
 
 void TraceFile::add(const Span& span) {
   const std::uint64_t kind = label_for(word_for(span.kind));
@@ -144,12 +148,12 @@ void TraceFile::add(const std::vector<WindowRow>& rows) {
 void TraceFile::commit(const Ledger& ledger, const std::vector<RegionVisit>& open_regions) {
   save_visits();
   save_components(ledger);
+  save_activities(ledger);
   save_regions(ledger, open_regions);
   save_functions(ledger);
   const RunEnd& end = ledger.end;
-  database_
-      .prepare("UPDATE run SET complete = ?, stop_reason = ?, exit_code = ?, time_ps = ?, folded_entries = ?")
-      .run(end.complete ? 1 : 0, end.stop_reason, end.exit_code, end.time.value, ledger.folded_entries);
+  update_run_.run(end.complete ? 1 : 0, end.stop_reason, end.exit_code, end.time.value,
+                  ledger.folded_entries);
   database_.execute("COMMIT; BEGIN");
 }
 
@@ -176,11 +180,13 @@ void TraceFile::save_description(const TraceConfig& config, const RunDescription
 }
 
 void TraceFile::save_components(const Ledger& ledger) {
+  if (ledger.components == saved_components_) return;
   Statement replace_component = database_.prepare("REPLACE INTO component VALUES (?, ?, ?)");
   Statement replace_tally = database_.prepare("REPLACE INTO tally VALUES (?, ?, ?)");
   Statement replace_fact = database_.prepare("REPLACE INTO fact VALUES (?, ?, ?, ?)");
   for (std::size_t id = 0; id < ledger.components.size(); ++id) {
     const Ledger::Component& component = ledger.components[id];
+    if (id < saved_components_.size() && component == saved_components_[id]) continue;
     replace_component.run(id, component.name, word_for(component.kind));
     for (const auto& [name, value] : component.tallies) replace_tally.run(id, name, value);
     for (const auto& fact : component.facts) {
@@ -189,23 +195,27 @@ void TraceFile::save_components(const Ledger& ledger) {
           fact.second.value);
     }
   }
-  Statement replace_activity = database_.prepare("REPLACE INTO activity VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
+  saved_components_ = ledger.components;
+}
+
+void TraceFile::save_activities(const Ledger& ledger) {
+  if (ledger.activities == saved_activities_) return;
+  Statement replace = database_.prepare("REPLACE INTO activity VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
   for (std::size_t id = 0; id < ledger.activities.size(); ++id) {
     const auto& [component, name, phase, price] = ledger.activities[id];
-    replace_activity.run(id, component, name, word_for(phase), price.energy.value, name_of(price.source),
-                         price.technology, price.reference);
+    replace.run(id, component, name, word_for(phase), price.energy.value, name_of(price.source),
+                price.technology, price.reference);
   }
+  saved_activities_ = ledger.activities;
 }
 
 void TraceFile::save_regions(const Ledger& ledger, const std::vector<RegionVisit>& open_regions) {
-  Statement replace_region = database_.prepare("REPLACE INTO region VALUES (?, ?, ?, ?, ?, ?)");
-  Statement replace_count = database_.prepare("REPLACE INTO region_count VALUES (?, ?, ?)");
   saved_regions_.resize(ledger.regions.size());
-  replace_region.run(0, std::nullopt, std::string_view(), 1, ledger.end.time.value, std::nullopt);
+  replace_region_.run(0, std::nullopt, std::string_view(), 1, ledger.end.time.value, std::nullopt);
   for (std::size_t id = 0; id < ledger.regions.size(); ++id) {
     const Ledger::Region& region = ledger.regions[id];
     SavedRegion& saved = saved_regions_[id];
-    save_changed_counts(replace_count, id, region.counts, saved.counts);
+    save_changed_counts(replace_region_count_, id, region.counts, saved.counts);
     if (id == 0 || (saved.final && saved.entries == region.entries)) continue;
 
     const auto open = std::find_if(open_regions.begin(), open_regions.end(),
@@ -213,13 +223,14 @@ void TraceFile::save_regions(const Ledger& ledger, const std::vector<RegionVisit
     saved.entries = region.entries;
     saved.final = open == open_regions.end();
     const Picoseconds since = saved.final ? ledger.end.time : open->interval.begin;
-    replace_region.run(id, region.parent, region.name, region.entries,
-                       (region.time + (ledger.end.time - since)).value,
-                       saved.final ? std::nullopt : std::optional(since.value));
+    replace_region_.run(id, region.parent, region.name, region.entries,
+                        (region.time + (ledger.end.time - since)).value,
+                        saved.final ? std::nullopt : std::optional(since.value));
   }
 }
 
 void TraceFile::save_functions(const Ledger& ledger) {
+  if (ledger.functions.empty()) return;
   Statement replace = database_.prepare("REPLACE INTO function_count VALUES (?, ?, ?)");
   for (const auto& [name, counts] : ledger.functions) {
     save_changed_counts(replace, name, counts, saved_functions_[name]);

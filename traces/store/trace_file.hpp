@@ -33,6 +33,7 @@ class TraceFile {
 
   void save_description(const TraceConfig& config, const RunDescription& run);
   void save_components(const Ledger& ledger);
+  void save_activities(const Ledger& ledger);
   void save_regions(const Ledger& ledger, const std::vector<RegionVisit>& open_regions);
   void save_functions(const Ledger& ledger);
   void save_visits();
@@ -52,9 +53,14 @@ class TraceFile {
   Statement insert_window_;
   Statement insert_window_batch_;
   Statement insert_label_;
+  Statement replace_region_;
+  Statement replace_region_count_;
+  Statement update_run_;
   std::vector<RegionVisit> pending_visits_;
   ByName<std::uint64_t> labels_;
   std::uint64_t label_count_ = 0;
+  std::vector<Ledger::Component> saved_components_;
+  std::vector<Ledger::Activity> saved_activities_;
   std::vector<SavedRegion> saved_regions_;
   ByName<ActivityCounts> saved_functions_;
 };

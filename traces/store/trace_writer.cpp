@@ -18,8 +18,14 @@ using traces::printable;
 // They fall on the ends of windows, so it makes no difference how the counts within a window are split up.
 constexpr std::uint64_t kRowsBetweenCommits = 1U << 16;
 constexpr Picoseconds kFirstCommitTime = milliseconds(1);
-constexpr std::uint64_t kTimeGrowthDivisor = 4;
 constexpr std::size_t kMostPendingWindows = 16384;
+
+/// A fast host needs about as long for a commit as for 5 ms of simulated time, so the early ones are far
+/// apart.
+Picoseconds next_commit_after(Picoseconds time) {
+  const Picoseconds step = time < milliseconds(1000) ? time : Picoseconds{time.value / 4};
+  return std::max(kFirstCommitTime, time + step);
+}
 
 Interval within_time(Interval interval) {
   const Picoseconds begin = std::min(interval.begin, kEndOfTime);
@@ -80,8 +86,7 @@ struct TraceWriter::State {
       all_committed = finished;
     });
     rows = 0;
-    const Picoseconds grown = ledger.end.time + Picoseconds{ledger.end.time.value / kTimeGrowthDivisor};
-    commit_time = grid.next_handover(std::max(kFirstCommitTime, grown));
+    commit_time = grid.next_handover(next_commit_after(ledger.end.time));
   }
 
   void close() {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 namespace pqvp::traces {
 namespace {
@@ -10,8 +11,8 @@ namespace {
 /// length. Each of those windows is then within one count of its exact share.
 constexpr std::uint64_t kShortestSharedRun = 64;
 
-auto fields_of(const WindowRun& run) {
-  return std::tuple(run.activity, run.region, run.interval.begin.value, run.interval.end.value, run.windows);
+auto time_order_of(const WindowRun& run) {
+  return std::tuple(run.interval.begin.value, run.interval.end.value, run.windows);
 }
 
 bool continues(const WindowRow& earlier, const WindowRow& later) {
@@ -23,17 +24,19 @@ bool continues(const WindowRow& earlier, const WindowRow& later) {
          earlier.count / a.windows == later.count / b.windows;
 }
 
-}  // namespace
-
-bool WindowRun::operator==(const WindowRun& other) const { return fields_of(*this) == fields_of(other); }
-
-std::size_t WindowCounts::Hash::operator()(const WindowRun& run) const noexcept {
-  constexpr std::uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
-  const std::uint64_t owner = index_of(run.region) << 32 | index_of(run.activity);
-  return (owner * kGoldenRatio + run.interval.begin.value) * kGoldenRatio + run.windows;
+void append(std::vector<WindowRow>& rows, const WindowRow& row) {
+  if (rows.empty() || !continues(rows.back(), row)) return rows.push_back(row);
+  rows.back().run.interval.end = row.run.interval.end;
+  rows.back().run.windows += row.run.windows;
+  rows.back().count += row.count;
 }
 
+}  // namespace
+
 void WindowCounts::spread(ActivityId activity, std::uint64_t amount, Interval interval, RegionId region) {
+  if (index_of(activity) >= activities_.size()) activities_.resize(index_of(activity) + 1);
+  Activity& own = activities_[index_of(activity)];
+  std::vector<WindowRow>& rows = own.rows[region];
   Picoseconds time = interval.begin;
   std::uint64_t placed = 0;
   while (placed < amount) {
@@ -42,40 +45,39 @@ void WindowCounts::spread(ActivityId activity, std::uint64_t amount, Interval in
     if (windows < kShortestSharedRun) windows = 1;
     time = window.begin + window.length() * windows;
     const std::uint64_t due = accrued(amount, interval, time);
-    if (due > placed) add_to_run({activity, region, {window.begin, time}, windows}, due - placed);
+    if (due == placed) continue;
+    std::uint64_t& count = count_of(rows, {activity, region, {window.begin, time}, windows});
+    count += due - placed;
+    own.latest = windows == 1 ? Latest{window, region, &count} : Latest{};
     placed = due;
   }
 }
 
-void WindowCounts::add_to_run(const WindowRun& run, std::uint64_t amount) {
-  std::uint64_t& count = counts_[run];
-  count += amount;
-  if (run.windows != 1) return;
-  const std::size_t index = index_of(run.activity);
-  if (index >= latest_.size()) latest_.resize(index + 1);
-  latest_[index] = {run.interval, run.region, &count};
+std::uint64_t& WindowCounts::count_of(std::vector<WindowRow>& rows, const WindowRun& run) {
+  const auto is_earlier = [&run](const WindowRow& row) {
+    return time_order_of(row.run) < time_order_of(run);
+  };
+  auto place = rows.end();
+  if (!rows.empty() && !is_earlier(rows.back())) {
+    place = time_order_of(rows.back().run) == time_order_of(run)
+                ? place - 1
+                : std::partition_point(rows.begin(), place, is_earlier);
+    if (time_order_of(place->run) == time_order_of(run)) return place->count;
+  }
+  ++size_;
+  return rows.insert(place, {run, 0})->count;
 }
 
 std::vector<WindowRow> WindowCounts::take_rows() {
-  std::vector<WindowRow> sorted;
-  sorted.reserve(counts_.size());
-  for (const auto& [run, count] : counts_) sorted.push_back({run, count});
-  counts_.clear();
-  latest_.clear();
-  std::sort(sorted.begin(), sorted.end(),
-            [](const WindowRow& a, const WindowRow& b) { return fields_of(a.run) < fields_of(b.run); });
-
-  std::vector<WindowRow> rows;
-  for (const WindowRow& row : sorted) {
-    if (rows.empty() || !continues(rows.back(), row)) {
-      rows.push_back(row);
-      continue;
+  std::vector<WindowRow> merged;
+  merged.reserve(std::exchange(size_, 0));
+  for (const Activity& activity : activities_) {
+    for (const auto& [region, rows] : activity.rows) {
+      for (const WindowRow& row : rows) append(merged, row);
     }
-    rows.back().run.interval.end = row.run.interval.end;
-    rows.back().run.windows += row.run.windows;
-    rows.back().count += row.count;
   }
-  return rows;
+  activities_.clear();
+  return merged;
 }
 
 }  // namespace pqvp::traces

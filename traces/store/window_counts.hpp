@@ -2,7 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <unordered_map>
+#include <map>
 #include <vector>
 
 #include "models/base/recorder.hpp"
@@ -17,8 +17,6 @@ struct WindowRun {
   RegionId region;
   Interval interval;
   std::uint64_t windows;
-
-  bool operator==(const WindowRun& other) const;
 };
 
 struct WindowRow {
@@ -32,8 +30,8 @@ class WindowCounts {
   explicit WindowCounts(const WindowGrid& grid) : grid_(grid) {}
 
   void add(ActivityId activity, std::uint64_t amount, Interval interval, RegionId region) {
-    if (index_of(activity) < latest_.size()) {
-      const Latest& latest = latest_[index_of(activity)];
+    if (index_of(activity) < activities_.size()) {
+      const Latest& latest = activities_[index_of(activity)].latest;
       if (latest.region == region && interval.begin >= latest.window.begin &&
           interval.begin < latest.window.end && interval.end <= latest.window.end) {
         *latest.count += amount;
@@ -43,27 +41,28 @@ class WindowCounts {
     spread(activity, amount, interval, region);
   }
 
-  std::size_t size() const { return counts_.size(); }
+  std::size_t size() const { return size_; }
   /// Hands over everything in a fixed order, with equal consecutive windows in one row.
   std::vector<WindowRow> take_rows();
 
  private:
-  struct Hash {
-    std::size_t operator()(const WindowRun& run) const noexcept;
-  };
   /// Where an activity's last count went, as the next most likely goes there too.
   struct Latest {
     Interval window;
     RegionId region = RegionId::None;
     std::uint64_t* count = nullptr;
   };
+  struct Activity {
+    Latest latest;
+    std::map<RegionId, std::vector<WindowRow>> rows;  ///< In the order of time, in which most counts come.
+  };
 
   void spread(ActivityId activity, std::uint64_t amount, Interval interval, RegionId region);
-  void add_to_run(const WindowRun& run, std::uint64_t amount);
+  std::uint64_t& count_of(std::vector<WindowRow>& rows, const WindowRun& run);
 
   WindowGrid grid_;
-  std::unordered_map<WindowRun, std::uint64_t, Hash> counts_;
-  std::vector<Latest> latest_;
+  std::vector<Activity> activities_;
+  std::size_t size_ = 0;
 };
 
 }  // namespace pqvp::traces

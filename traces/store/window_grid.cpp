@@ -9,9 +9,9 @@ namespace {
 constexpr std::uint64_t kWindowsBeforeDoubling = 128;
 
 Picoseconds growing_length(Picoseconds time) {
-  Picoseconds length = microseconds(1);
-  while (length.value <= time.value / kWindowsBeforeDoubling) length += length;
-  return length;
+  constexpr Picoseconds kFirstLength = microseconds(1);
+  const std::uint64_t growth = time.value / (kWindowsBeforeDoubling * kFirstLength.value);
+  return {growth == 0 ? kFirstLength.value : kFirstLength.value << (64 - __builtin_clzll(growth))};
 }
 
 Interval aligned_window(Picoseconds time, Picoseconds length) {

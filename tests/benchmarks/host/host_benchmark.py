@@ -21,12 +21,21 @@ sys.path.insert(0, str(ROOT / "tests/support"))
 from firmware import build_firmware  # noqa: E402
 from program import PROGRAM  # noqa: E402
 
-REPEATS = {"trivial": 0, "ntt": 6000, "keccak": 100_000, "branches": 2000, "mlkem768": 300, "poll": 2_000_000}
+REPEATS = {
+    "trivial": 0,
+    "ntt": 6000,
+    "keccak": 100_000,
+    "branches": 2000,
+    "mlkem768": 300,
+    "poll": 2_000_000,
+    "timer": 2_000_000,
+    "write": 2_000_000,
+}
 KERNELS = ["ntt", "keccak", "branches"]
 WORKLOADS = [*KERNELS, "mlkem768"]
 
 
-def build(program, folder):
+def build(program, folder, repeats_by_name):
     sources = [*sorted(ROOT.glob("sw/crypto/**/*.c")), *sorted(ROOT.glob("sw/poly/software/*.c"))]
     sources = [path for path in sources if "bfv" not in path.parts] + sorted(ROOT.glob("sw/poly/*.c"))
     needs = {
@@ -44,7 +53,7 @@ def build(program, folder):
             folder,
             options=[*options, f"-DREPEATS={repeats}", *needs.get(name, [])],
         )
-        for name, repeats in REPEATS.items()
+        for name, repeats in repeats_by_name.items()
     }
 
 
@@ -60,7 +69,7 @@ def measure(command):
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output
 
 
-def time_all(program, folder, rounds):
+def time_all(program, folder, rounds, repeats):
     """Gives the seconds by workload and simulator, and the instructions by workload."""
     qemu = ["qemu-system-riscv32", "-M", "virt", "-bios", "none", "-nographic"]
     traced = [program, "run", "--out", folder / "out"]
@@ -72,7 +81,7 @@ def time_all(program, folder, rounds):
         "qemu -icount": [*qemu, "-icount", "shift=0", "-kernel"],
     }
     seconds, instructions = {}, {}
-    for name, elf in build(program, folder).items():
+    for name, elf in build(program, folder, repeats).items():
         runs = [{key: measure([*command, elf]) for key, command in simulators.items()} for _ in range(rounds)]
         if len({run[2] for each in runs for run in each.values()}) != 1:
             sys.exit(f"the simulators disagree on the output of {name}")
@@ -96,14 +105,22 @@ def report(seconds, instructions, mul_mebibytes):
     row("", start_up)
     for name in WORKLOADS:
         row(f"{name}, MIPS", (round(instructions[name] / time / 1e6) for time in net[name].values()))
-    row("poll, ns", (round(time / REPEATS["poll"] * 1e9, 1) for time in net["poll"].values()))
+    for name in ("poll", "timer", "write"):
+        row(f"{name}, ns", (round(time / REPEATS[name] * 1e9, 1) for time in net[name].values()))
     row("trivial, ms", (round(time * 1e3, 1) for time in start_up.values()))
+    print()
+    for name in WORKLOADS:
+        print(
+            f"{name:<10} speed / qemu {speed('translated', 'qemu', [name]):5.2f}   "
+            f"traced time / untraced {speed('untraced', 'translated', [name]):5.2f}"
+        )
     print()
     goals = [
         ("translated speed / qemu", speed("translated", "qemu", WORKLOADS), ">=", 1.5),
         ("  on the worst workload", min(speed("translated", "qemu", [name]) for name in WORKLOADS), ">=", 1),
         ("interpreted speed / qemu -icount", speed("interpreted", "qemu -icount", KERNELS), ">=", 0.4),
         ("time of a poll / qemu", 1 / speed("translated", "qemu", ["poll"]), "<=", 0.5),
+        ("  of the timer", 1 / speed("translated", "qemu", ["timer"]), "<=", 0.5),
         ("time of a trivial run / qemu", start_up["translated"] / start_up["qemu"], "<=", 1),
         ("traced time / untraced", speed("untraced", "translated", WORKLOADS), "<=", 1.1),
         ("MiB for a 256-point mul", mul_mebibytes, "<=", 64),
@@ -118,9 +135,13 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", nargs="?", type=Path, default=PROGRAM)
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--quick", action="store_true", help="only check that short workloads run and agree")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
+        if arguments.quick:
+            time_all(arguments.program, folder, 1, {key: count // 100 for key, count in REPEATS.items()})
+            return 0
         mul = [
             arguments.program,
             "mul",
@@ -134,7 +155,7 @@ def main():
             folder / "out",
         ]
         mebibytes = measure(mul)[1]
-        return 0 if report(*time_all(arguments.program, folder, arguments.rounds), mebibytes) else 1
+        return 0 if report(*time_all(arguments.program, folder, arguments.rounds, REPEATS), mebibytes) else 1
 
 
 if __name__ == "__main__":

@@ -31,6 +31,7 @@ class OutcomeRecorder : public MemoryRecorder {
       outcome_.by_region[region_names[std::size_t(region)] + " " + activity(id).name] += amount;
     }
   }
+  bool wants(SpanKind kind) const override { return kind != SpanKind::BusTransaction; }
   void count_in_function(ActivityId id, std::uint64_t amount, std::string_view function) override {
     outcome_.by_function[std::string(function) + " " + activity(id).name] += amount;
   }
@@ -75,6 +76,21 @@ class Tap : public sc_core::sc_module {
   }
 };
 
+/// Its register counts periods, and promises to hold still within each.
+class Metronome : public Peripheral {
+ public:
+  explicit Metronome(const sc_core::sc_module_name& name) : Peripheral(name) {
+    const auto read = [this](std::size_t, const Access& access) {
+      ++reads;
+      return access.time.value / kMetronomePeriod.value;
+    };
+    registers_.add({0, 4, read, nullptr, 1,
+                    [](std::size_t, std::uint64_t value) { return kMetronomePeriod * (value + 1); }});
+  }
+
+  unsigned reads = 0;
+};
+
 class Circuit : public sc_core::sc_module, public Bystander {
  public:
   Circuit(const sc_core::sc_module_name& name, const Board& board, Recorder& recorder)
@@ -92,6 +108,7 @@ class Circuit : public sc_core::sc_module, public Bystander {
     bus_.system.bind(far_.socket);
     far_.map({"clint", riscv::kMsip, Clint::kSize}, clint_.socket);
     far_.map({"finisher", riscv::kFinisher, Finisher::kSize}, finisher_.socket);
+    far_.map({"metronome", kMetronome, 4}, metronome.socket);
     clint_.software_interrupt(software_);
     clint_.timer_interrupt(timer_);
     hart.software_interrupt(software_);
@@ -126,6 +143,7 @@ class Circuit : public sc_core::sc_module, public Bystander {
   cpu::Hart hart;
   Ram ram;
   Tap tap{"tap"};
+  Metronome metronome{"metronome"};
 
  private:
   cpu::RunOptions with_timer(cpu::RunOptions options) {
@@ -162,6 +180,7 @@ Outcome Board::run(Mode mode) const {
   outcome.kernel_time = kernel_time();
   outcome.tallies = recorder.tallies;
   outcome.ram_transactions = circuit.tap.transactions;
+  outcome.metronome_reads = circuit.metronome.reads;
   outcome.results.resize(1024);
   std::memcpy(outcome.results.data(), circuit.ram.data() + (riscv::kData - kRam), 4096);
   return outcome;

@@ -12,6 +12,9 @@
 
 namespace pqvp::test {
 
+inline constexpr std::uint32_t kMetronome = 0x1000'0000;
+inline constexpr Picoseconds kMetronomePeriod{700'001};
+
 /// What another master can do to the board. It runs in a thread of its own.
 class Bystander {
  public:
@@ -44,9 +47,11 @@ struct Outcome {
   std::vector<std::pair<std::string, Interval>> spans;
   std::vector<std::uint64_t> calls;  ///< The arguments of every timed call of the recorder, in order.
   unsigned ram_transactions = 0;
+  unsigned metronome_reads = 0;
 };
 
-/// A hart with 64 KiB of RAM, a CLINT and a finisher on the `virt` map. Device accesses take 3 cycles.
+/// A hart with 64 KiB of RAM, a CLINT, a finisher and a metronome on the `virt` map. Device accesses take 3
+/// cycles.
 struct Board {
   /// A further view of the RAM.
   struct Window {
