@@ -20,4 +20,4 @@ function(pqvp_add_unit_tests name)
                        DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
 endfunction()
 
-pqvp_add_subdirectories(models/* traces sw/* platform examples dependencies system docs benchmarks/*)
+pqvp_add_subdirectories(models/* traces sw/* platform examples dependencies system compatibility docs benchmarks/*)
