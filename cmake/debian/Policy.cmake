@@ -8,11 +8,13 @@ function(run)
 endfunction()
 
 function(add_documents share package)
+  # The format needs the brackets even without an address.
+  string(REGEX REPLACE "^([^<]*)$" "\\1 <>" signature "${CPACK_PACKAGE_CONTACT}")
   string(TIMESTAMP date "%a, %d %b %Y %H:%M:%S +0000" UTC)
   file(WRITE "${share}/doc/${package}/changelog"
        "pqvp (${CPACK_PACKAGE_VERSION}) unstable; urgency=medium\n\n"
        "  * Release ${CPACK_PACKAGE_VERSION}. The Git history lists its changes.\n\n"
-       " -- ${CPACK_PACKAGE_CONTACT}  ${date}\n")
+       " -- ${signature}  ${date}\n")
   run(gzip -9n "${share}/doc/${package}/changelog")
   file(COPY "${CMAKE_CURRENT_LIST_DIR}/copyright" DESTINATION "${share}/doc/${package}")
 endfunction()
