@@ -8,8 +8,11 @@ function(run)
 endfunction()
 
 function(add_documents share package)
-  # The format needs the brackets even without an address.
-  string(REGEX REPLACE "^([^<]*)$" "\\1 <>" signature "${CPACK_PACKAGE_CONTACT}")
+  set(signature "${CPACK_PACKAGE_CONTACT}")
+  if(NOT signature MATCHES "<")
+    # The format needs the brackets even without an address.
+    string(APPEND signature " <>")
+  endif()
   string(TIMESTAMP date "%a, %d %b %Y %H:%M:%S +0000" UTC)
   file(WRITE "${share}/doc/${package}/changelog"
        "pqvp (${CPACK_PACKAGE_VERSION}) unstable; urgency=medium\n\n"
