@@ -38,7 +38,10 @@ enum CsrNumber : unsigned {
 };
 
 // A counter's number is kMcycle or kCycle, plus its index, plus kUpperHalf on RV32.
-enum CounterIndex : unsigned { kCycleIndex, kTimeIndex, kInstretIndex, kCounterIndices = 32 };
+constexpr unsigned kCycleIndex = 0;
+constexpr unsigned kTimeIndex = 1;
+constexpr unsigned kInstretIndex = 2;
+constexpr unsigned kCounterIndices = 32;
 constexpr unsigned kUpperHalf = 0x80;
 
 constexpr std::uint64_t kStatusMie = 1U << 3;

@@ -31,7 +31,10 @@ class CarelessGuest {
   }
 
   pq_descriptor job() {
-    pq_descriptor made = product(1 + below(16), below(8), below(100));
+    // One draw a statement, because compilers evaluate arguments in different orders.
+    const std::uint32_t tag = below(100);
+    const std::uint32_t slot = below(8);
+    pq_descriptor made = product(1 + below(16), slot, tag);
     made.command = below(8) | below(3) << PQ_COMMAND_PAIRS_SHIFT | (below(4) == 0 ? any_word() : 0);
     made.q_low = below(2) == 0 ? 65536 : kModulus;
     for (std::uint32_t* word : {&made.a, &made.b, &made.c}) *word |= below(2) * kTransfer;

@@ -170,7 +170,9 @@ Outcome Board::run(Mode mode) const {
     board.options.runs_before_translation = 0;
   }
 
-  // A kernel elaborates only once. It cannot safely be destroyed, so the old one is left behind.
+  // A kernel elaborates only once. It cannot safely be destroyed, so the old one is kept for good.
+  static auto& old_kernels = *new std::vector<sc_core::sc_simcontext*>;
+  old_kernels.push_back(sc_core::sc_curr_simcontext);
   sc_core::sc_default_global_context = sc_core::sc_curr_simcontext = new sc_core::sc_simcontext;
   Outcome outcome;
   OutcomeRecorder recorder(outcome, trace_window);

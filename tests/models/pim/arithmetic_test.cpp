@@ -51,15 +51,9 @@ TEST(PimProduct, MatchesAKnownAnswer) {
 
 TEST(PimProduct, MatchesSchoolbookForRandomAndExtremeOperands) {
   PimBench bench;
-  for (const std::uint64_t q : {std::uint64_t{3329},
-                                {7681},
-                                {12289},
-                                {786433},
-                                {8380417},
-                                {33550337},
-                                kPrime30,
-                                kPrime60,
-                                kPrime62}) {
+  for (const std::uint64_t q :
+       {std::uint64_t{3329}, std::uint64_t{7681}, std::uint64_t{12289}, std::uint64_t{786433},
+        std::uint64_t{8380417}, std::uint64_t{33550337}, kPrime30, kPrime60, kPrime62}) {
     const Job job = pim_job(256, q);
     const Polynomial largest(256, q - 1);
     for (const Operands& operands : {random_operands(job), Operands{{largest}, {largest}, {}},

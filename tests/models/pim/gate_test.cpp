@@ -56,7 +56,7 @@ TEST(PimGates, AgreeWithWordsOnEveryOperationAndOnOtherPrimes) {
   PimConfig config = gate_level();
   config.block_columns = 1024;
   for (const std::uint64_t q :
-       {std::uint64_t{17}, {257}, {11969}, {40961}, {8380417}, kPrime30, kPrime60, kPrime62}) {
+       std::vector<std::uint64_t>{17, 257, 11969, 40961, 8380417, kPrime30, kPrime60, kPrime62}) {
     for (const Operation operation :
          {Operation::InnerProduct, Operation::Ntt, Operation::InverseNtt, Operation::Pointwise}) {
       const bool sums = operation == Operation::InnerProduct || operation == Operation::Pointwise;
