@@ -56,8 +56,11 @@ std::optional<cpu::Resume> resumption(std::string_view action) {
 
 }  // namespace
 
+Stub::Stub(std::unique_ptr<Transport> transport, Monitor monitor)
+    : connection_(std::move(transport)), monitor_(std::move(monitor)) {}
+
 Stub::Stub(std::uint16_t port, const std::atomic<bool>* give_up, Monitor monitor)
-    : connection_(port, give_up), monitor_(std::move(monitor)) {}
+    : Stub(listen_on_loopback(port, give_up), std::move(monitor)) {}
 
 cpu::Resume Stub::on_halt(cpu::HartView& hart, const cpu::Halt& halt) {
   stop_reply_ = stop_reply_for(halt);

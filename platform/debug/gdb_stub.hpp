@@ -17,7 +17,8 @@ class Stub final : public cpu::Debugger {
   /// Gives the text that `monitor COMMAND` prints.
   using Monitor = std::function<std::string(cpu::HartView&, const std::string& command)>;
 
-  /// As for Connection.
+  Stub(std::unique_ptr<Transport> transport, Monitor monitor);
+  /// As for listen_on_loopback.
   Stub(std::uint16_t port, const std::atomic<bool>* give_up, Monitor monitor);
 
   std::uint16_t port() const { return connection_.port(); }
