@@ -27,6 +27,7 @@ set(PQVP_DATA_DIR "${PROJECT_BINARY_DIR}/share/pqvp")
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
 
 include(cmake/Dependencies.cmake)
+include(cmake/CompilerOptions.cmake)
 include(cmake/Targets.cmake)
 
 pqvp_add_subdirectories(models traces sw platform)

@@ -24,6 +24,9 @@ function(pqvp_add_library name)
   target_include_directories(pqvp_${name} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
   target_link_libraries(pqvp_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
   pqvp_enable_warnings(pqvp_${name})
+  if(PQVP_SANITIZE)
+    target_compile_options(pqvp_${name} PRIVATE -fsanitize=fuzzer-no-link)
+  endif()
 endfunction()
 
 # Compiles every FOLDER/NAME.cpp into `target` and lists them in FOLDER.inc as PQVP_ENTRY(NAME), so that a new

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What the demo, the tests and the lint share: the build folder and how it is configured.
+# What the scripts share: the build folder and how it is configured.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${PQVP_BUILD_DIR:-$root/build}
@@ -17,4 +17,19 @@ install_python_packages() {
 configure() {
   cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Release \
     -DCMAKE_CXX_COMPILER_LAUNCHER=ccache "$@" >&2
+}
+
+# Moves the rest of a script's work to a Clang build in the subfolder $1. The other arguments go to CMake.
+configure_with_clang() {
+  build=$build/$1
+  configure -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ -DPQVP_WERROR=ON "${@:2}"
+}
+
+configure_with_sanitizers() {
+  install_missing "${build_packages[@]}" "${test_packages[@]}" "${clang_packages[@]}"
+  configure_with_clang sanitized -DCMAKE_BUILD_TYPE=None -DBUILD_TESTING=ON -DPQVP_SANITIZE=ON
+}
+
+run_ctest() {
+  ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure --no-tests=error "$@"
 }

@@ -21,6 +21,7 @@ test_packages=(
 )
 # Debian starts these as system services, so only CI installs them. Without them the Slurm test is skipped.
 slurm_packages=(munge slurm-client slurmctld slurmd)
+clang_packages=(clang libclang-rt-14-dev lld llvm)
 lint_packages=(clang-format clang-tidy git shellcheck)
 
 install_missing() {
