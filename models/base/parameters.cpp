@@ -116,6 +116,7 @@ std::string suggestion(std::string_view unknown, const std::vector<std::string>&
   const std::string* nearest = nullptr;
   std::size_t least = word.size() / 2 + 1;
   for (const std::string& name : known) {
+    if (word.size() >= name.size() + least) continue;  // Spares a very long word the comparison.
     if (const std::size_t distance = edit_distance(word, name); distance < least) {
       least = distance;
       nearest = &name;

@@ -41,13 +41,23 @@ struct Measure {
   std::string symbol;  // Lower case, with "u" for micro.
 };
 
+void refuse_commas(std::string_view text) {
+  if (text.find(',') == std::string_view::npos) return;
+  throw InputError("'{}' has a comma; write a decimal point, and no thousands separator", text);
+}
+
 std::optional<Measure> split_measure(std::string_view text) {
+  refuse_commas(text);
   text = trimmed(text);
   long double number = 0;
   const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), number);
   if (error != std::errc{} || !std::isfinite(number) || std::signbit(number)) return std::nullopt;
   std::string symbol = lower_case(trimmed(text.substr(static_cast<std::size_t>(rest - text.data()))));
-  for (const std::string_view micro : {"\u00b5", "\u03bc"}) {
+  // Text copied from a paper has a no-break or thin space before its unit.
+  for (const std::string_view space : {"\u00a0", "\u2009", "\u202f"}) {
+    if (symbol.rfind(space, 0) == 0) symbol.erase(0, space.size());
+  }
+  for (const std::string_view micro : {"\u00b5", "\u03bc", "\u039c"}) {
     if (symbol.rfind(micro, 0) == 0) symbol.replace(0, micro.size(), "u");
   }
   return Measure{number, symbol};
@@ -69,6 +79,44 @@ Picoseconds whole_picoseconds(long double picoseconds, std::string_view text) {
   if (picoseconds > kEndOfTime.value) throw InputError("'{}' is beyond the longest time, 106 days", text);
   if (picoseconds > 0 && picoseconds < 0.5L) throw InputError("'{}' is finer than the time step, 1ps", text);
   return {static_cast<std::uint64_t>(std::llround(picoseconds))};
+}
+
+[[noreturn]] void refuse_as_not_whole(std::string_view text) {
+  throw InputError("'{}' is not a whole number of 0 or more", text);
+}
+
+std::uint64_t value_of_digits(std::string_view digits, int base, std::string_view text) {
+  std::uint64_t value = 0;
+  const auto [rest, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value, base);
+  if (error == std::errc::result_out_of_range) throw InputError("'{}' does not fit in 64 bits", text);
+  if (error != std::errc{} || rest != digits.data() + digits.size()) refuse_as_not_whole(text);
+  return value;
+}
+
+/// "1_000", "12.0" or "1.5e3". Moving the point among the digits rounds nothing, as a float would.
+std::uint64_t value_of_decimal(std::string_view number, std::string_view text) {
+  constexpr auto kNone = std::string_view::npos;
+  constexpr std::uint64_t kLargestExponent = 400;
+  const std::size_t mark = number.find('e');
+  std::string digits(number.substr(0, mark));
+  if (digits.empty() || digits.front() == '_' || digits.back() == '_') refuse_as_not_whole(text);
+  digits.erase(std::remove(digits.begin(), digits.end(), '_'), digits.end());
+  std::size_t point = std::min(digits.find('.'), digits.size());
+  digits.erase(point, 1);
+  if (digits.empty() || digits.find_first_not_of("0123456789") != kNone) refuse_as_not_whole(text);
+  if (mark != kNone) {
+    std::string_view exponent = number.substr(mark + 1);
+    const bool negative = exponent.substr(0, 1) == "-";
+    if (negative || exponent.substr(0, 1) == "+") exponent.remove_prefix(1);
+    const std::size_t shift = std::min(value_of_digits(exponent, 10, text), digits.size() + kLargestExponent);
+    point = negative ? point - std::min(point, shift) : point + shift;
+  } else if (point >= 1 && point <= 3 && digits.size() == point + 3 && digits[0] != '0') {
+    throw InputError("'{}' is a fraction or has a thousands separator; write a plain whole number", text);
+  }
+  if (digits.find_first_not_of('0', point) != kNone)
+    throw InputError("'{}' is a fraction, not a whole number", text);
+  digits.resize(point, '0');
+  return value_of_digits("0" + digits, 10, text);
 }
 
 template <std::size_t Count>
@@ -115,18 +163,14 @@ bool parse_flag(std::string_view text) {
 }
 
 std::uint64_t parse_integer(std::string_view text) {
-  const std::string word = lower_case(trimmed(text));
-  const bool hexadecimal = word.rfind("0x", 0) == 0;
-  const bool kibi = !hexadecimal && !word.empty() && word.back() == 'k';
-  const char* last = word.data() + word.size() - (kibi ? 1 : 0);
-  std::uint64_t value = 0;
-  const auto [rest, error] =
-      std::from_chars(word.data() + (hexadecimal ? 2 : 0), last, value, hexadecimal ? 16 : 10);
-  if (error == std::errc::result_out_of_range || (kibi && value >> 54 != 0)) {
-    throw InputError("'{}' does not fit in 64 bits", text);
-  }
-  if (error != std::errc{} || rest != last) throw InputError("'{}' is not a whole number of 0 or more", text);
-  return kibi ? value << 10 : value;
+  refuse_commas(text);
+  const std::string lower = lower_case(trimmed(text));
+  const std::string_view word = lower;
+  if (word.substr(0, 2) == "0x") return value_of_digits(word.substr(2), 16, text);
+  if (word.empty() || word.back() != 'k') return value_of_decimal(word, text);
+  const std::uint64_t kibi = value_of_digits(trimmed(word.substr(0, word.size() - 1)), 10, text);
+  if (kibi >> 54 != 0) throw InputError("'{}' does not fit in 64 bits", text);
+  return kibi << 10;
 }
 
 double parse_real(std::string_view text) {

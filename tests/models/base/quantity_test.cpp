@@ -21,6 +21,18 @@ TEST(Quantities, UnitsScaleExactly) {
   EXPECT_EQ(parse_real("2%"), 0.02);
 }
 
+TEST(Quantities, AWholeNumberMayHaveAPointOrAnExponent) {
+  EXPECT_EQ(parse_integer("1e3"), 1000U);
+  EXPECT_EQ(parse_integer("12.50e1"), 125U);
+  EXPECT_EQ(parse_integer("1200e-2"), 12U);
+  EXPECT_EQ(parse_integer("0e999999"), 0U);
+  EXPECT_EQ(parse_integer("1.8446744073709551615e19"), UINT64_MAX);
+  for (const char* text : {"1e-3", "1.25e1", "1e", "e1", ".", "1.0.0", "1e1.0", "_1", "1.000", "1e20",
+                           "1e999999", "1.00000000000000000000001", "1e99999999999999999999"}) {
+    EXPECT_THROW(parse_integer(text), InputError) << text;
+  }
+}
+
 TEST(Quantities, MissingUnitsAndImpossibleValuesAreRefused) {
   for (const char* text : {"", "10", "-1ns", "nan ns", "1e30s", "0.1ps", "5 parsecs"}) {
     EXPECT_THROW(parse_time(text), InputError) << text;
