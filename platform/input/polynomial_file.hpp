@@ -9,18 +9,17 @@
 
 namespace pqvp {
 
-/// The most coefficients that a file may hold.
+inline constexpr std::size_t kLargestPolynomialFile = std::size_t{16} << 20;
 inline constexpr std::size_t kMostCoefficients = 131072;
 
 struct PolynomialFile {
   std::vector<Int128> coefficients;  ///< Lowest degree first.
-  std::vector<std::string>
-      notes;  ///< What was skipped as a header or an index, which the user should hear of.
+  /// What was skipped as a header or an index, which the user should hear of.
+  std::vector<std::string> notes;
 };
 
-/// Reads a column, a row, rows of equal length, a
-/// bracketed list or `index,value` columns. Whatever could be read in two ways is an InputError that names
-/// `file` and the line.
+/// Reads a table or a bracketed list, below any header. Whatever could be read in two ways is an InputError
+/// that names `file` and the line.
 PolynomialFile parse_polynomial(std::string_view text, const std::string& file);
 
 PolynomialFile read_polynomial(const std::string& path);

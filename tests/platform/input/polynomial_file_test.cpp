@@ -39,12 +39,12 @@ TEST(PolynomialFile, EveryCommonLayoutGivesTheSameCoefficients) {
 TEST(PolynomialFile, AmbiguousTextIsRefusedWithLineAndCause) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"", "a.txt: holds no coefficients"},
-      {"[\n]", "a.txt:1: the list is empty"},
+      {"[\n]", "a.txt:2: holds no coefficients"},
       {"[1 2\n... 7 8]", "a.txt:2: '...' stands for"},
       {"1\n2.5\n", "a.txt:2: '2.5' is a fraction"},
       {"1\n2.000\n", "a.txt:2: '2.000' is a fraction or has a thousands separator"},
       {"1\n1.23E+11\n", "a.txt:2: '1.23E+11' is a rounded float"},
-      {"12\n1,234\n", "a.txt:2: has 2 fields where line 1 has 1"},
+      {"12\n1,234\n", "a.txt:2: has 2 fields where the first row has 1"},
       {"5,234\n7,345\n", "a.txt:1: of two columns the first must be the index"},
       {"1,024", "a.txt:1: a comma may be a thousands separator"},
       {"1,234; 5,678", "a.txt:1: a comma may be a thousands separator"},
@@ -55,13 +55,21 @@ TEST(PolynomialFile, AmbiguousTextIsRefusedWithLineAndCause) {
       {"1\nnan\n", "a.txt:2: 'nan' is not an integer"},
       {"NaN\n1\n2\n", "a.txt:1: 'NaN' is neither a header nor an integer"},
       {"a1f\n10\n12\n", "a.txt:1: 'a1f' is neither"},
-      {"\u22121\n1\n2\n", "a.txt:1: '???1' is neither"},
+      {"\u20131\n1\n2\n", "a.txt:1: '???1' is neither"},
       {"1\n--2\n", "a.txt:2: '--2' is not an integer"},
       {"1\n1f\n", "a.txt:2: '1f' is not an integer"},
       {"1\n18446744073709551616\n", "a.txt:2: '18446744073709551616' does not fit"},
       {"[1, 2,\n3", "a.txt:2: the list has no closing ']'"},
       {"[[1, 2], [3, 4]]", "a.txt:1: more than one list"},
-      {"[1, 2]\n[3, 4]", "a.txt:2: text follows the list"},
+      {"[1, 2]\n[3, 4]", "a.txt:2: more than one list"},
+      {"[1, 2]\n3 4", "a.txt:2: text follows the list"},
+      {"[5, [1, 2]]", "a.txt:1: more than one list"},
+      {"1,234\n2,345\n", "a.txt:1: each row may be one number"},
+      {"1 024 5 6", "a.txt:1: a space may be a thousands separator"},
+      {"1\n9007199254740993.0\n", "a.txt:2: '9007199254740993.0' is a rounded float"},
+      {"1\n/* 2\n3\n", "a.txt:2: a comment is never closed"},
+      {"/* 1\n2 */ 3\n4%\n", "a.txt:3: '4%' is not an integer"},
+      {"1\n4k\n", "a.txt:2: '4k' is not an integer"},
   };
   for (const auto& entry : cases) {
     EXPECT_THAT(test::refusal_of([&] { parse_polynomial(entry.first, "a.txt"); }), HasSubstr(entry.second));
@@ -71,7 +79,7 @@ TEST(PolynomialFile, AmbiguousTextIsRefusedWithLineAndCause) {
 TEST(PolynomialFile, WhatIsSkippedIsNoted) {
   EXPECT_THAT(parse_polynomial("i,a\n1,234\n2,345\n", "a.txt").notes,
               testing::ElementsAre("a.txt: skipped a header up to line 1",
-                                   "a.txt: read the first of two columns as the index"));
+                                   "a.txt: read one of two columns as the index"));
   EXPECT_THAT(parse_polynomial("# a comment\n1\n2\n", "a.txt").notes, testing::IsEmpty());
 }
 

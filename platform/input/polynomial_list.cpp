@@ -1,0 +1,121 @@
+#include "platform/input/polynomial_list.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <string>
+
+#include "platform/input/polynomial_row.hpp"
+#include "platform/input/polynomial_text.hpp"
+#include "platform/input/text_file.hpp"
+
+namespace pqvp {
+namespace {
+
+constexpr std::string_view kOpenings = "[{(";
+constexpr std::string_view kClosings = "]})";
+
+bool starts_as_numpy_scalar(std::string_view text) {
+  return starts_with(text, "np.int") || starts_with(text, "np.uint") || starts_with(text, "np.float");
+}
+
+bool starts_as_element(std::string_view text) {
+  return starts_as_number(text) || starts_as_missing_value(text) || starts_as_numpy_scalar(text);
+}
+
+/// Two elements make a list, since one may be a size or a modulus.
+bool starts_as_elements(std::string_view text) {
+  text = skip(text, " \t\n");
+  if (starts_as_numpy_scalar(text)) return true;
+  if (!starts_as_element(text)) return false;
+  text.remove_prefix(std::min(text.find_first_of(",; \t\n[]{}()"), text.size()));
+  const std::string_view second = skip(text, kSeparators);
+  return second.size() < text.size() && (starts_as_element(second) || starts_with(second, "["));
+}
+
+[[noreturn]] void refuse_second_list(std::string_view where) {
+  throw TextError(where, "more than one list; give one flat list");
+}
+
+std::size_t list_closing(std::string_view text, std::size_t opening) {
+  const char closing = kClosings[kOpenings.find(text[opening])];
+  std::size_t open_calls = 0;  // As in np.int64(5).
+  for (std::size_t i = opening + 1; i < text.size(); ++i) {
+    if (text[i] == '[' || text[i] == '{') refuse_second_list(text.substr(i));
+    if (text[i] == closing && (closing != ')' || open_calls == 0)) return i;
+    if (text[i] == '(') ++open_calls;
+    if (text[i] == ')' && open_calls > 0) --open_calls;
+  }
+  throw TextError(text.substr(text.find_last_not_of(" \t\n")),
+                  fmt::format("the list has no closing '{}'; is the file cut short?", closing));
+}
+
+void check_before(std::string_view before) {
+  if (before.find("poly1d") != kNowhere)
+    throw TextError(before, "poly1d puts the highest degree first; write its coefficients in reverse");
+  const std::string_view expression = skip(before.substr(before.find_last_of("=:") + 1), " \t");
+  if (starts_with(expression, "-") || expression.find_first_of("*+") != kNowhere)
+    throw TextError(before, "the list is part of a formula; write its result");
+}
+
+/// Calls and JSON objects may close after a list, with further named arguments or members before that.
+void check_after(std::string_view after) {
+  constexpr std::string_view kEndings = ")]};'\". \t\n";
+  if (const std::size_t second = list_opening(after, after.size()); second != kNowhere)
+    refuse_second_list(after.substr(second));
+  std::string_view rest = skip(after, kEndings);
+  if (starts_with(rest, ",")) {
+    rest = skip(rest.substr(1), kEndings);
+    if (!rest.empty() && is_letter(rest[0]))
+      rest.remove_prefix(std::min(rest.find_first_of("*+"), rest.size()));
+  }
+  if (!rest.empty())
+    throw TextError(rest, fmt::format("text follows the list: '{}'", excerpt(*split_lines(rest))));
+}
+
+/// C reads 010 as 8, and fills an array that is longer than its list with zeros.
+void check_as_c_array(std::string_view before, std::string_view inside, std::size_t count) {
+  for (std::string_view word; !(word = take_word(inside)).empty();) {
+    const std::string_view digits = skip(word, "+-");
+    if (starts_with(digits, "0") && consists_of(digits, kDecimalDigits) && skip(digits, "0").size() > 1)
+      throw TextError(word, fmt::format("'{}' is octal in C; remove the leading zero", excerpt(word)));
+  }
+  const std::size_t bracket = before.rfind('[');
+  const bool has_type = bracket != kNowhere && skip(before.substr(0, bracket), " \t").find(' ') != kNowhere;
+  if (!has_type) return;
+  const std::string_view size = before.substr(bracket + 1, before.find(']', bracket) - bracket - 1);
+  if (consists_of(size, kDecimalDigits) && size != fmt::to_string(count)) {
+    throw TextError(before, fmt::format("the array has {} elements, but its list has {}; write them all",
+                                        excerpt(size), count));
+  }
+}
+
+}  // namespace
+
+std::size_t list_opening(std::string_view text, std::size_t length) {
+  const std::string_view searched = text.substr(0, length);
+  std::size_t opening = searched.find_first_of(kOpenings);
+  while (opening != kNowhere && !starts_as_elements(text.substr(opening + 1)))
+    opening = searched.find_first_of(kOpenings, opening + 1);
+  return opening;
+}
+
+std::vector<Int128> parse_list(std::string_view text, std::size_t opening) {
+  const std::size_t closing = list_closing(text, opening);
+  const std::string_view before = text.substr(0, opening);
+  const std::string_view inside = text.substr(opening + 1, closing - opening - 1);
+  check_before(before);
+  // MATLAB continues a line of an assignment with the dots that NumPy prints for values left out.
+  const bool matlab = before.find('=') != kNowhere && before.find("array") == kNowhere;
+  const std::vector<Row> rows = parse_rows(inside, 0, matlab ? "..." : "");
+  check_after(text.substr(closing + 1));
+  const auto wide =
+      std::find_if(rows.begin(), rows.end(), [](const Row& row) { return !row.only_semicolons; });
+  if (wide != rows.end() && inside.find(';') != kNowhere)
+    throw TextError(wide->text, "the list is a matrix; give one row or column");
+  std::vector<Int128> values = in_reading_order(rows);
+  if (text[opening] == '{') check_as_c_array(before, inside, values.size());
+  return values;
+}
+
+}  // namespace pqvp

@@ -1,0 +1,109 @@
+#include "platform/input/polynomial_table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "models/base/quantity.hpp"
+#include "platform/input/polynomial_row.hpp"
+#include "platform/input/polynomial_text.hpp"
+
+namespace pqvp {
+namespace {
+
+/// How many of `values` count up from 0 or 1.
+std::size_t counting_length(const std::vector<Int128>& values) {
+  const Int128 first = values.front() == 1 ? 1 : 0;
+  std::size_t length = 0;
+  while (length < values.size() && values[length] == first + static_cast<Int128>(length)) ++length;
+  return length;
+}
+
+std::vector<Int128> column_of(const std::vector<Row>& rows, std::size_t column) {
+  std::vector<Int128> values;
+  values.reserve(rows.size());
+  for (const Row& row : rows) values.push_back(row.values[column]);
+  return values;
+}
+
+std::vector<std::string> names_in(std::string_view header) {
+  constexpr std::size_t kMostNames = 4096;
+  std::vector<std::string> names;
+  while (names.size() < kMostNames && !(header = skip(header, kSeparators)).empty()) {
+    const std::string_view name = header.substr(0, header.find_first_of(",;\t"));
+    header.remove_prefix(name.size());
+    const std::string_view bare = skip(name, "\"");
+    names.push_back(lower_case(trimmed(bare.substr(0, bare.find('"')))));
+  }
+  return names;
+}
+
+void check_widths(const std::vector<Row>& rows) {
+  const std::size_t columns = rows.front().values.size();
+  for (const Row& row : rows) {
+    const bool short_last_row = &row == &rows.back() && columns > 2 && row.values.size() < columns;
+    if (row.values.size() == columns || short_last_row) continue;
+    throw TextError(row.text, fmt::format("has {} fields where the first row has {}; is a value missing, or "
+                                          "is there a thousands separator?",
+                                          row.values.size(), columns));
+  }
+}
+
+void check_not_grouped(const std::vector<Row>& rows) {
+  if (!std::all_of(rows.begin(), rows.end(), [](const Row& row) { return row.may_be_one_number; })) return;
+  throw TextError(rows.front().text,
+                  "each row may be one number with a thousands separator; write one plain integer a line");
+}
+
+std::vector<Int128> single_column(const std::vector<Row>& rows, std::string_view header) {
+  std::vector<Int128> values = column_of(rows, 0);
+  const std::vector<std::string> names = names_in(header);
+  const bool empty_neighbour =
+      names.size() > 1 && empty_columns(skip(rows.front().text, " \"0123456789")) != 0;
+  const bool named_index = !names.empty() && names.front() == "index";
+  if ((empty_neighbour || named_index) && counting_length(values) == values.size())
+    throw TextError(rows.front().text, "there is an index, but its column of values is empty");
+  return values;
+}
+
+std::vector<Int128> indexed_values(const std::vector<Row>& rows, std::string_view header) {
+  const std::vector<std::string> names = names_in(header);
+  const std::size_t index = names.size() == 2 && names.back() == "index" ? 1 : 0;
+  if (const std::size_t counted = counting_length(column_of(rows, index)); counted < rows.size()) {
+    throw TextError(rows[counted].text,
+                    "of two columns the first must be the index, counting from 0 or 1; is there a thousands "
+                    "separator or a decimal comma?");
+  }
+  if (names.size() != 2) check_not_grouped(rows);
+  return column_of(rows, 1 - index);
+}
+
+std::vector<Int128> wrapped_values(const std::vector<Row>& rows, std::string_view header) {
+  const Row& first = rows.front();
+  if (counting_length(column_of(rows, 0)) == rows.size())
+    throw TextError(first.text, "an index and several columns; keep only one polynomial");
+  if (names_in(header).size() == first.values.size())
+    throw TextError(header, "several named columns; keep only one polynomial");
+  check_not_grouped(rows);
+  std::vector<Int128> values = in_reading_order(rows);
+  if (rows.size() == 2 && counting_length(values) == first.values.size()) {
+    throw TextError(
+        first.text,
+        "this row may number the columns, as pandas does; remove it, or write one integer a line");
+  }
+  return values;
+}
+
+}  // namespace
+
+Table parse_table(std::string_view text, std::string_view header) {
+  const std::vector<Row> rows = parse_rows(text, empty_columns(text));
+  check_widths(rows);
+  const std::size_t columns = rows.front().values.size();
+  if (rows.size() == 1) return {rows.front().values, false};
+  if (columns == 1) return {single_column(rows, header), false};
+  if (columns == 2) return {indexed_values(rows, header), true};
+  return {wrapped_values(rows, header), false};
+}
+
+}  // namespace pqvp
