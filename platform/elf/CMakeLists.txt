@@ -4,4 +4,4 @@ pkg_check_modules(libmd REQUIRED IMPORTED_TARGET libmd)
 pqvp_add_library(elf
   SOURCES elf_file.cpp elf_image.cpp elf_symbols.cpp
   PUBLIC pqvp::base
-  PRIVATE PkgConfig::libelf PkgConfig::libmd)
+  PRIVATE pqvp::input PkgConfig::libelf PkgConfig::libmd)

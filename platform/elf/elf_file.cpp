@@ -1,19 +1,24 @@
 #include "platform/elf/elf_file.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cerrno>
-#include <cstdio>
 #include <cstring>
 #include <utility>
 
 #include "models/base/input_error.hpp"
+#include "models/base/quantity.hpp"
+#include "platform/elf/elf_image.hpp"
 
 namespace pqvp {
 namespace {
 
-bool has_elf_magic(const std::vector<std::uint8_t>& bytes) {
-  return bytes.size() >= SELFMAG && std::memcmp(bytes.data(), ELFMAG, SELFMAG) == 0;
+constexpr unsigned kMostSegments = 256;
+
+/// A file with too many sections for its header says 0 there, and gives the count elsewhere.
+template <typename Header>
+bool has_extended_section_count(std::string_view bytes) {
+  Header header{};
+  std::memcpy(&header, bytes.data(), sizeof header);
+  return header.e_shnum == 0 && header.e_shoff != 0;
 }
 
 std::string machine_name(unsigned machine) {
@@ -33,8 +38,7 @@ std::string machine_name(unsigned machine) {
 
 }  // namespace
 
-ElfFile::ElfFile(std::string path) : path_(std::move(path)) {
-  read_bytes();
+ElfFile::ElfFile(std::string path, std::string bytes) : path_(std::move(path)), bytes_(std::move(bytes)) {
   read_header();
   check_architecture();
   check_linking();
@@ -42,30 +46,19 @@ ElfFile::ElfFile(std::string path) : path_(std::move(path)) {
   read_sections();
 }
 
-void ElfFile::read_bytes() {
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path_.c_str(), "rb"), std::fclose);
-  if (!file) throw InputError("{}: cannot be opened: {}", path_, std::strerror(errno));
-  std::array<std::uint8_t, 1 << 16> chunk{};
-  // Stopping at a wrong magic number keeps a disk image or an endless device out of memory.
-  while (const std::size_t count = std::fread(chunk.data(), 1, chunk.size(), file.get())) {
-    bytes_.insert(bytes_.end(), chunk.data(), chunk.data() + count);
-    if (!has_elf_magic(bytes_)) break;
-  }
-  if (std::ferror(file.get()) == 0) return;
-  if (errno == EISDIR) throw InputError("{}: is a folder; give the ELF file that the linker wrote", path_);
-  throw InputError("{}: cannot be read: {}", path_, std::strerror(errno));
-}
-
 void ElfFile::read_header() {
   if (bytes_.empty()) throw InputError("{}: is empty; give the ELF file that the linker wrote", path_);
-  if (!has_elf_magic(bytes_)) {
+  if (bytes().substr(0, SELFMAG) != ELFMAG) {
     throw InputError("{}: is not an ELF file; give the linker's output, not a raw binary, hex or source file",
                      path_);
   }
   const bool wide = bytes_.size() > EI_CLASS && bytes_[EI_CLASS] == ELFCLASS64;
   require_extent(0, wide ? sizeof(Elf64_Ehdr) : sizeof(Elf32_Ehdr), "the ELF header");
+  // libelf takes memory for every section as it opens a file.
+  if (wide ? has_extended_section_count<Elf64_Ehdr>(bytes_) : has_extended_section_count<Elf32_Ehdr>(bytes_))
+    refuse_beyond_limit(fmt::format("{} sections", SHN_LORESERVE - 1), "merge them in the linker script");
   elf_version(EV_CURRENT);
-  elf_.reset(elf_memory(reinterpret_cast<char*>(bytes_.data()), bytes_.size()));
+  elf_.reset(elf_memory(bytes_.data(), bytes_.size()));
   if (!elf_ || gelf_getehdr(handle(), &header_) == nullptr) refuse_as_damaged("its ELF header is not valid");
 }
 
@@ -95,6 +88,9 @@ void ElfFile::check_linking() const {
 }
 
 void ElfFile::read_segments() {
+  if (header_.e_phnum > kMostSegments)
+    refuse_beyond_limit(fmt::format("{} segments", kMostSegments), "merge them in the linker script");
+  std::uint64_t loaded = 0;  // Segments may share the file's bytes, and each gets a copy.
   require_extent(header_.e_phoff, std::uint64_t{header_.e_phnum} * header_.e_phentsize, "the segment table");
   for (int index = 0; index < header_.e_phnum; ++index) {
     GElf_Phdr segment;
@@ -106,6 +102,9 @@ void ElfFile::read_segments() {
     if (segment.p_filesz > segment.p_memsz)
       refuse_as_damaged("a segment is larger in the file than in memory");
     require_extent(segment.p_offset, segment.p_filesz, "a segment");
+    loaded += segment.p_filesz;
+    if (loaded > kLargestElfFile)
+      refuse_beyond_limit(exact_bytes(kLargestElfFile) + " to load", "do its segments overlap?");
     load_segments_.push_back(segment);
   }
 }
@@ -126,6 +125,10 @@ void ElfFile::require_extent(std::uint64_t offset, std::uint64_t length, std::st
   if (length == 0 || (offset <= bytes_.size() && length <= bytes_.size() - offset)) return;
   throw InputError("{}: is truncated: it has {} bytes, and {} needs {} from byte {}; build or copy it again",
                    path_, bytes_.size(), part, length, offset);
+}
+
+void ElfFile::refuse_beyond_limit(std::string_view excess, std::string_view advice) const {
+  throw InputError("{}: has more than the limit of {}; {}", path_, excess, advice);
 }
 
 void ElfFile::refuse_as_damaged(std::string_view cause) const {

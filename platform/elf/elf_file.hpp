@@ -14,17 +14,19 @@ namespace pqvp {
 class ElfFile {
  public:
   /// Throws InputError for any other file.
-  explicit ElfFile(std::string path);
+  ElfFile(std::string path, std::string bytes);
 
   Elf* handle() const { return elf_.get(); }
-  const std::vector<std::uint8_t>& bytes() const { return bytes_; }
+  std::string_view bytes() const { return bytes_; }
   const GElf_Ehdr& header() const { return header_; }
   const std::vector<GElf_Phdr>& load_segments() const { return load_segments_; }
   /// By section index.
   const std::vector<GElf_Shdr>& sections() const { return sections_; }
 
+  /// `excess` is such as "1000 symbols".
+  [[noreturn]] void refuse_beyond_limit(std::string_view excess, std::string_view advice) const;
+
  private:
-  void read_bytes();
   void read_header();
   void check_architecture() const;
   void check_linking() const;
@@ -35,7 +37,7 @@ class ElfFile {
   [[noreturn]] void refuse_as_foreign(std::string_view kind) const;
 
   std::string path_;
-  std::vector<std::uint8_t> bytes_;
+  std::string bytes_;
   std::unique_ptr<Elf, int (*)(Elf*)> elf_{nullptr, elf_end};
   GElf_Ehdr header_{};
   std::vector<GElf_Phdr> load_segments_;

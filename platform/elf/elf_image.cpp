@@ -9,6 +9,7 @@
 #include "models/base/input_error.hpp"
 #include "platform/elf/elf_file.hpp"
 #include "platform/elf/elf_symbols.hpp"
+#include "platform/input/text_file.hpp"
 
 namespace pqvp {
 namespace {
@@ -27,15 +28,15 @@ struct RamRange {
   }
 };
 
-std::string sha256_of(const std::vector<std::uint8_t>& bytes) {
+std::string sha256_of(std::string_view bytes) {
   std::array<char, SHA256_DIGEST_STRING_LENGTH> digest{};
-  return SHA256Data(bytes.data(), bytes.size(), digest.data());
+  return SHA256Data(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size(), digest.data());
 }
 
 ElfSegment segment_of(const GElf_Phdr& entry, const ElfFile& file) {
   ElfSegment segment{entry.p_paddr, entry.p_vaddr, {}, entry.p_memsz};
   if (entry.p_filesz != 0) {
-    const std::uint8_t* first = file.bytes().data() + entry.p_offset;
+    const auto* first = reinterpret_cast<const std::uint8_t*>(file.bytes().data()) + entry.p_offset;
     segment.bytes.assign(first, first + entry.p_filesz);
   }
   return segment;
@@ -81,8 +82,10 @@ void check_fit(const ElfSegment& segment, RamRange ram, const std::string& path)
 
 }  // namespace
 
-ElfImage::ElfImage(std::string path) : path_(std::move(path)) {
-  const ElfFile file(path_);
+ElfImage::ElfImage(const std::string& path) : ElfImage(input_name(path), read_file(path, kLargestElfFile)) {}
+
+ElfImage::ElfImage(std::string path, std::string content) : path_(std::move(path)) {
+  const ElfFile file(path_, std::move(content));
   if (file.load_segments().empty()) {
     throw InputError("{}: has nothing to load; does the linker script keep the code?", path_);
   }

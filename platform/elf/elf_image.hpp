@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -7,6 +8,8 @@
 #include <vector>
 
 namespace pqvp {
+
+inline constexpr std::size_t kLargestElfFile = std::size_t{256} << 20;
 
 struct ElfSegment {
   std::uint64_t address;      ///< Where it is loaded.
@@ -26,7 +29,9 @@ struct ElfSymbol {
 class ElfImage {
  public:
   /// Throws InputError for any other file, with the cause and the compiler flags that would work.
-  explicit ElfImage(std::string path);
+  explicit ElfImage(const std::string& path);
+  /// The same for the content of a file, which messages call `path`.
+  ElfImage(std::string path, std::string content);
 
   unsigned width() const { return width_; }  ///< 32 or 64.
   std::uint64_t entry() const { return entry_; }

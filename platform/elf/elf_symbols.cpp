@@ -1,11 +1,18 @@
 #include "platform/elf/elf_symbols.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <string_view>
 #include <tuple>
 
+#include "models/base/quantity.hpp"
+
 namespace pqvp {
 namespace {
+
+constexpr int kMostSymbols = 1'000'000;
+constexpr std::size_t kMostNameBytes = std::size_t{64} << 20;
 
 struct NamedSymbol {
   std::string_view name;
@@ -15,18 +22,36 @@ struct NamedSymbol {
   bool local() const { return GELF_ST_BIND(entry.st_info) == STB_LOCAL; }
 };
 
+/// Read in place, since libelf would unpack a compressed table, whatever its size.
+std::string_view string_table(const ElfFile& file, std::size_t index) {
+  if (index >= file.sections().size()) return {};
+  const GElf_Shdr& section = file.sections()[index];
+  if (section.sh_type != SHT_STRTAB || section.sh_size == 0) return {};
+  return file.bytes().substr(section.sh_offset, section.sh_size);
+}
+
 std::vector<NamedSymbol> defined_symbols(const ElfFile& file) {
+  const std::vector<GElf_Shdr>& sections = file.sections();
+  const auto section = std::find_if(sections.begin(), sections.end(), [](const GElf_Shdr& candidate) {
+    return candidate.sh_type == SHT_SYMTAB;
+  });
+  if (section == sections.end()) return {};
+  const std::string_view names = string_table(file, section->sh_link);
+  Elf_Data* table =
+      elf_getdata(elf_getscn(file.handle(), static_cast<std::size_t>(section - sections.begin())), nullptr);
   std::vector<NamedSymbol> defined;
-  for (std::size_t index = 0; index < file.sections().size(); ++index) {
-    const GElf_Shdr& section = file.sections()[index];
-    if (section.sh_type != SHT_SYMTAB) continue;
-    Elf_Data* table = elf_getdata(elf_getscn(file.handle(), index), nullptr);
-    GElf_Sym entry;
-    for (int position = 0; gelf_getsym(table, position, &entry) != nullptr; ++position) {
-      const char* name = elf_strptr(file.handle(), section.sh_link, entry.st_name);
-      if (name == nullptr || *name == '\0' || entry.st_shndx == SHN_UNDEF) continue;
-      if (GELF_ST_TYPE(entry.st_info) != STT_FILE) defined.push_back({name, entry});
-    }
+  std::size_t name_bytes = 0;
+  GElf_Sym entry;
+  for (int position = 1; gelf_getsym(table, position, &entry) != nullptr; ++position) {
+    if (position > kMostSymbols)
+      file.refuse_beyond_limit(fmt::format("{} symbols", kMostSymbols), "strip it");
+    if (entry.st_name >= names.size() || entry.st_shndx == SHN_UNDEF) continue;
+    const std::string_view name =
+        names.substr(entry.st_name, names.find('\0', entry.st_name) - entry.st_name);
+    name_bytes += name.size();
+    if (name_bytes > kMostNameBytes)
+      file.refuse_beyond_limit(exact_bytes(kMostNameBytes) + " of symbol names", "strip it");
+    if (!name.empty() && GELF_ST_TYPE(entry.st_info) != STT_FILE) defined.push_back({name, entry});
   }
   std::stable_partition(defined.begin(), defined.end(),
                         [](const NamedSymbol& symbol) { return !symbol.local(); });
