@@ -5,24 +5,11 @@
 #include "models/base/input_error.hpp"
 #include "models/base/quantity.hpp"
 #include "platform/config/data_folder.hpp"
+#include "platform/config/toml_document.hpp"
 #include "platform/input/text_file.hpp"
 
 namespace pqvp {
 namespace {
-
-constexpr std::size_t kLargestConfigFile = std::size_t{1} << 20;
-
-std::filesystem::path preset_folder() { return data_folder() / "presets"; }
-
-std::string file_or_preset(const std::string& name) {
-  std::error_code ignored;
-  const bool file = std::filesystem::exists(name, ignored) && !std::filesystem::is_directory(name, ignored);
-  if (file || name == "-" || name.find_first_of("/.") != std::string::npos) return name;
-  const std::vector<std::string> presets = preset_names();
-  if (std::find(presets.begin(), presets.end(), name) != presets.end())
-    return preset_folder() / (name + ".toml");
-  throw InputError("{}: is neither a file nor a preset{}", name, suggestion(name, presets));
-}
 
 UserSetting parse_assignment(std::string_view assignment) {
   const std::size_t equals = assignment.find('=');
@@ -37,21 +24,12 @@ UserSetting parse_assignment(std::string_view assignment) {
 
 }  // namespace
 
-std::vector<std::string> preset_names() {
-  std::vector<std::string> names;
-  std::error_code ignored;
-  for (const auto& entry : std::filesystem::directory_iterator(preset_folder(), ignored)) {
-    if (entry.path().extension() == ".toml") names.push_back(entry.path().stem());
-  }
-  std::sort(names.begin(), names.end());
-  return names;
-}
-
 std::vector<UserSetting> read_settings(const std::vector<std::string>& files,
                                        const std::vector<std::string>& assignments) {
   std::vector<UserSetting> settings;
   for (const std::string& file : files) {
-    const auto found = parse_toml_settings(read_text_file(file_or_preset(file), kLargestConfigFile), file);
+    const auto found =
+        parse_toml_settings(read_text_file(kPresets.path_of(file), kLargestTomlFile), input_name(file));
     settings.insert(settings.end(), found.begin(), found.end());
   }
   for (const std::string& assignment : assignments) settings.push_back(parse_assignment(assignment));

@@ -25,6 +25,4 @@ std::vector<UserSetting> read_settings(const std::vector<std::string>& files,
 /// Throws InputError, with the place, for an unknown key or a bad value.
 void apply_settings(const std::vector<UserSetting>& settings, const std::vector<Parameter>& parameters);
 
-std::vector<std::string> preset_names();
-
 }  // namespace pqvp

@@ -2,7 +2,7 @@ find_package(tomlplusplus REQUIRED)
 pkg_check_modules(libmd REQUIRED IMPORTED_TARGET libmd)
 
 pqvp_add_library(sweep
-  SOURCES results.cpp runner.cpp study.cpp
+  SOURCES fingerprint.cpp results.cpp runner.cpp study.cpp study_values.cpp
   PUBLIC pqvp::config
   PRIVATE pqvp::input pqvp::soc tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json PkgConfig::libmd)
 

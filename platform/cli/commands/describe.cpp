@@ -5,6 +5,7 @@
 #include "models/base/input_error.hpp"
 #include "models/base/quantity.hpp"
 #include "platform/cli/simulating.hpp"
+#include "platform/config/data_folder.hpp"
 #include "platform/soc/price_settings.hpp"
 #include "platform/soc/soc.hpp"
 #include "traces/store/trace_writer.hpp"
@@ -65,7 +66,7 @@ int describe_soc(const Arguments& arguments) {
   } else if (topic == "svd") {
     fmt::print("{}", describe::svd_text(soc.hardware()));
   } else {
-    fmt::print("# Presets for --config: {}\n\n", fmt::join(preset_names(), ", "));
+    fmt::print("# Presets for --config: {}\n\n", fmt::join(kPresets.names(), ", "));
     print_keys(config.parameters(), false);
     print_keys(prices(), true);
   }

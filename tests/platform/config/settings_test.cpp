@@ -55,7 +55,7 @@ TEST_F(Settings, MistakesAreRefusedByPlaceAndName) {
 TEST_F(Settings, EndlessNestingIsRefused) {
   std::string key = "a";
   for (int i = 0; i < 100000; ++i) key += ".a";
-  EXPECT_THAT(apply(key + " = 1"), HasSubstr("more than 255 parts"));
+  EXPECT_THAT(apply(key + " = 1"), HasSubstr("limit of 16 levels"));
 }
 
 TEST(Assignments, QuotesAndBlanksAreOptional) {
