@@ -5,7 +5,7 @@
 # What a program needs to link pqvp's libraries. The package pqvp-dev depends on these.
 library_packages=(
   libasmjit-dev libboost-dev libdw-dev libelf-dev libfdt-dev libfmt-dev libhwy-dev libmd-dev libsqlite3-dev
-  libsystemc-dev libtomlplusplus-dev nlohmann-json3-dev pkg-config
+  libsystemc-dev libtomlplusplus-dev nettle-dev nlohmann-json3-dev pkg-config
 )
 build_packages=(
   "${library_packages[@]}" build-essential ccache cmake libboost-program-options-dev libprotozero-dev ninja-build
@@ -17,7 +17,7 @@ test_packages=(
   "${packaging_packages[@]}" groff-base
   libbenchmark-dev libgmock-dev libgtest-dev libntl-dev librapidcheck-dev
   chromium device-tree-compiler gdb-multiarch gtkwave python3-markdown-it python3-pandas python3-pytest python3-venv
-  qemu-system-misc sqlite3 time verilator
+  locales python3-cryptography qemu-system-misc sqlite3 time verilator
 )
 # Debian starts these as system services, so only CI installs them. Without them the Slurm test is skipped.
 slurm_packages=(munge slurm-client slurmctld slurmd)

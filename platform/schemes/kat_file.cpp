@@ -1,7 +1,6 @@
 #include "platform/schemes/kat_file.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 
 #include "models/base/input_error.hpp"
@@ -12,12 +11,14 @@ namespace pqvp::schemes {
 namespace {
 
 constexpr std::size_t kLargestKatFile = std::size_t{256} << 20;
+constexpr std::size_t kMostRecords = 100'000;
+constexpr std::size_t kMostFields = 16;
 
 /// Blanks mean nothing anywhere in a line. Pasted text can hold no-break spaces and byte-order marks.
 std::string without_blanks(std::string_view line) {
   std::string kept;
   while (!line.empty()) {
-    std::size_t skipped = std::isspace(static_cast<unsigned char>(line.front())) != 0 ? 1 : 0;
+    std::size_t skipped = line.front() == ' ' || (line.front() >= '\t' && line.front() <= '\r') ? 1 : 0;
     for (const std::string_view blank : {"\xc2\xa0", "\xef\xbb\xbf"}) {
       if (line.front() == blank.front() && line.substr(0, blank.size()) == blank) skipped = blank.size();
     }
@@ -28,6 +29,7 @@ std::string without_blanks(std::string_view line) {
 }
 
 Bytes parse_hex(std::string_view digits, const std::string& name) {
+  if (lower_case(digits.substr(0, 2)) == "0x") digits.remove_prefix(2);
   const std::size_t bad = digits.find_first_not_of("0123456789abcdefABCDEF");
   if (bad != std::string_view::npos) {
     throw InputError("{} is not hexadecimal: digit {} is '{}'", name, bad + 1,
@@ -55,10 +57,14 @@ std::uint64_t parse_record_count(std::string_view digits) {
 class RecordBuilder {
  public:
   void read(std::string_view text, std::size_t line) {
-    const std::string dense = without_blanks(text);
-    if (dense.empty()) open_ = false;
-    const std::string_view content = std::string_view(dense).substr(0, dense.find('#'));
-    if (content.empty()) return;
+    const std::size_t comment = text.find('#');
+    const std::string dense = without_blanks(text.substr(0, comment));
+    const std::string_view content = dense;
+    if (content.empty()) {
+      if (comment == std::string_view::npos) open_ = false;
+      if (comment != std::string_view::npos && line == 1) take_title(trimmed(text.substr(comment + 1)));
+      return;
+    }
     const std::size_t equals = content.find('=');
     if (equals == 0 || equals == std::string_view::npos) {
       throw InputError("expected 'name = HEX', but found '{}'", excerpt(text));
@@ -69,23 +75,34 @@ class RecordBuilder {
   std::vector<KatRecord> records;
 
  private:
+  void take_title(std::string_view comment) {
+    if (comment.find(' ') == std::string_view::npos) title_ = excerpt(comment);
+  }
+
   void add(const std::string& name, std::string_view value, std::size_t line) {
-    if (!open_ || (name == "count" && counted_)) {
-      records.push_back({records.size(), line, {}});
-      open_ = true;
+    // A count alone is no record, so a blank line after it ends none.
+    const bool only_count = counted_ && records.back().fields.empty();
+    if ((!open_ && !only_count) || (name == "count" && counted_)) {
+      if (records.size() == kMostRecords)
+        throw InputError("has more than the limit of {} records; split it", kMostRecords);
+      records.push_back({records.size(), line, {}, title_});
       counted_ = false;
     }
+    open_ = true;
     KatRecord& record = records.back();
     if (name == "count") {
       record.number = parse_record_count(value);
       counted_ = true;
     } else if (name == "mlen" || name == "smlen" || name == "sm") {
       throw InputError("{} belongs to NIST's signed-message form; give msg, a detached sig and valid", name);
+    } else if (record.fields.size() == kMostFields) {
+      throw InputError("record {} has more than the limit of {} fields", record.number, kMostFields);
     } else if (!record.fields.emplace(name, KatRecord::Field{parse_hex(value, name), line}).second) {
       throw InputError("record {} has {} twice; put a blank line between records", record.number, name);
     }
   }
 
+  std::string title_;
   bool open_ = false;
   bool counted_ = false;
 };
@@ -107,7 +124,7 @@ std::vector<KatRecord> parse_kat_records(std::string_view text, const std::strin
 }
 
 std::vector<KatRecord> read_kat_file(const std::string& path) {
-  return parse_kat_records(read_text_file(path, kLargestKatFile), path);
+  return parse_kat_records(read_text_file(path, kLargestKatFile), input_name(path));
 }
 
 }  // namespace pqvp::schemes

@@ -21,6 +21,9 @@ struct KatRecord {
   std::uint64_t number;  ///< Its `count`, or else its place in the file, from 0.
   std::size_t line;
   std::map<std::string, Field> fields;  ///< By lower-case name, without `count`.
+  std::string title;  ///< The file's first line, if that is a comment of one word, as in NIST's files.
+
+  bool has(const std::string& name) const { return fields.count(name) != 0; }
 };
 
 /// Parses `name = HEX` lines, with a blank line or a second `count` between records. Gives at least one

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "models/base/input_error.hpp"
+#include "platform/schemes/nist_drbg.hpp"
+#include "platform/schemes/nist_records.hpp"
 
 namespace pqvp::schemes {
 namespace {
@@ -67,10 +69,15 @@ class RecordPlanner {
       : set_(set), record_(record), file_(file), request_(request) {}
 
   std::vector<KatCheck> plan() {
+    if (const auto variant = foreign_variant(set_, record_)) refuse(record_.line, *variant);
     check_fields();
-    if (has("keygen_rand")) plan_keygen();
-    if (has("encaps_rand")) plan_encaps();
-    if (has("ct") && (has("sk") || !has("encaps_rand"))) plan_decaps();
+    if (draws_from_seed(set_, record_)) drawn_ = draw_from_seed(set_, record_);
+    // A seed cannot give a ciphertext that was altered afterwards.
+    const bool altered = has("valid") && record_.fields.at("valid").bytes[0] == 0;
+    const bool encapsulates = has("encaps_rand") || (drawn_ && has("ct") && !altered);
+    if (has("keygen_rand") || (drawn_ && has("sk"))) plan_keygen();
+    if (encapsulates) plan_encaps();
+    if (has("ct") && (has("sk") || !encapsulates)) plan_decaps();
     if (has("sign_rand")) plan_sign();
     if (has("sig") && (has("valid") || !has("sign_rand"))) plan_verify();
     if (checks_.empty()) {
@@ -95,9 +102,14 @@ class RecordPlanner {
       if (sizes.count(name) == 0) refuse_unknown(name, sizes);
       std::optional<std::size_t> size = sizes.at(name);
       if (name == "sig" && has("sign_rand")) size = set_.output_size;
+      if (name == "seed" && draws_from_seed(set_, record_)) size = NistDrbg::kSeedBytes;
+      if (size && field.bytes.empty())
+        refuse(field.line,
+               fmt::format("has an empty {}; is this the request (.req) and not the response?", name));
       if (size && *size != field.bytes.size()) {
-        refuse(field.line, fmt::format("has {} bytes of {}, but {} needs {}{}", field.bytes.size(), name,
-                                       set_.name, *size, name == "sig" ? "" : other_scheme_hint(record_)));
+        refuse(field.line,
+               fmt::format("has {} bytes of {}, but {} needs {}{}", field.bytes.size(), name, set_.name,
+                           *size, name == "sig" || name == "seed" ? "" : other_scheme_hint(record_)));
       }
       if (name == "valid" && field.bytes[0] > 1) refuse(field.line, "must have valid = 00 or 01");
       if (name == "ctx" && field.bytes.size() > SCHEME_LARGEST_CONTEXT) {
@@ -113,7 +125,7 @@ class RecordPlanner {
                                                      set_.name, known, other_scheme_hint(record_)));
   }
 
-  bool has(const std::string& name) const { return record_.fields.count(name) != 0; }
+  bool has(const std::string& name) const { return record_.has(name); }
 
   const Bytes& value(const std::string& name) {
     if (!has(name)) {
@@ -127,6 +139,12 @@ class RecordPlanner {
   scheme_field input(const std::string& name) {
     inputs_.push_back(name);
     return request_.add(value(name));
+  }
+
+  scheme_field random_input(const std::string& name, Bytes DrawnBytes::*drawn) {
+    if (!drawn_) return input(name);
+    inputs_.emplace_back("seed");
+    return request_.add((*drawn_).*drawn);
   }
 
   scheme_field context() { return has("ctx") ? input("ctx") : scheme_field{}; }
@@ -157,7 +175,7 @@ class RecordPlanner {
 
   void plan_keygen() {
     begin(SCHEME_KEYGEN);
-    const std::size_t index = request_.keygen(input("keygen_rand"));
+    const std::size_t index = request_.keygen(random_input("keygen_rand", &DrawnBytes::keygen));
     const scheme_step step = request_.step(index);
     expect(index, {output("pk", step.public_key), output("sk", step.secret_key)}, "no keys were made");
   }
@@ -165,7 +183,7 @@ class RecordPlanner {
   void plan_encaps() {
     begin(SCHEME_ENCAPS);
     const scheme_field key = input("pk");
-    const std::size_t index = request_.encaps(key, input("encaps_rand"));
+    const std::size_t index = request_.encaps(key, random_input("encaps_rand", &DrawnBytes::encaps));
     const scheme_step step = request_.step(index);
     expect(index, {output("ct", step.ciphertext), output("ss", step.shared_secret)},
            "pk is refused as malformed");
@@ -218,6 +236,7 @@ class RecordPlanner {
   const KatRecord& record_;
   const std::string& file_;
   Request& request_;
+  std::optional<DrawnBytes> drawn_;
   scheme_operation operation_ = SCHEME_KEYGEN;
   std::vector<std::string> inputs_;
   std::set<std::string> used_;

@@ -1,6 +1,6 @@
 #include "platform/schemes/scheme_table.hpp"
 
-#include <cctype>
+#include "models/base/quantity.hpp"
 
 namespace pqvp::schemes {
 
@@ -13,8 +13,8 @@ std::vector<std::string> scheme_names() {
 
 const scheme* find_scheme(std::string_view name) {
   std::string plain;
-  for (const char c : name) {
-    if (c != '-' && c != '_') plain += static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  for (const char c : lower_case(name)) {
+    if (c != '-' && c != '_' && c != ' ') plain += c;
   }
   return scheme_find(plain.c_str());
 }

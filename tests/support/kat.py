@@ -13,15 +13,16 @@ SCHEMES = [*SABER, *MLKEM, "newhope512", "newhope1024", *MLDSA, *FALCON]
 
 
 @functools.cache
-def generated_text(scheme):
-    command = [PROGRAM.with_name("write_vectors"), scheme]
+def generated_text(scheme, *fields):
+    command = [PROGRAM.with_name("write_vectors"), scheme, *fields]
     return subprocess.run(command, capture_output=True, text=True, check=True).stdout
 
 
-def generated_records(scheme):
+def generated_records(scheme, **random_bytes):
     """Each record as a dictionary of bytes, without its count."""
+    fields = [f"{name}={value.hex()}" for name, value in random_bytes.items()]
     records = []
-    for block in generated_text(scheme).split("\n\n")[1:]:
+    for block in generated_text(scheme, *fields).split("\n\n")[1:]:
         pairs = (line.split(" = ") for line in block.splitlines()[1:])
         records.append({name: bytes.fromhex(value) for name, value in pairs})
     return records

@@ -50,7 +50,8 @@ KatTally report_records(const schemes::KatPlan& plan, const std::string& file) {
 
 int run_kat(const Arguments& arguments) {
   const scheme& set = kat_scheme(arguments.text("SCHEME"));
-  const std::string& file = arguments.text("FILE.rsp");
+  const std::string& path = arguments.text("FILE.rsp");
+  const std::string file = input_name(path);
   SocConfig config = config_of(arguments);
   std::string engine = "cpu";
   std::optional<unsigned> slot;
@@ -63,7 +64,7 @@ int run_kat(const Arguments& arguments) {
       throw InputError("{} cannot run {}: {}", engine, set.name, *reason);
     }
   }
-  schemes::KatPlan plan = schemes::plan_kat(set, schemes::read_kat_file(file), file);
+  schemes::KatPlan plan = schemes::plan_kat(set, schemes::read_kat_file(path), file);
 
   RunRequest request = request_of(arguments, fmt::format("kat {} --engine {}", set.name, engine));
   request.console = [](char c) { std::fputc(c, stderr); };

@@ -24,7 +24,9 @@ std::string kat_refusal(const char* name, const std::string& text) {
 
 TEST(KatFile, IgnoresCaseBlanksAndComments) {
   const auto records = parse_kat_records(
-      "# title\n\n \t\n COUNT=7\n# note\nMsg\t=\xc2\xa0 0a Ff # why\nctx =\ncount = 9\nmsg = 01\n\nmsg = 02",
+      "# title\n\n \t\n COUNT=7\n# note\nMsg\t=\xc2\xa0 0x0a Ff # why\nctx =\ncount = 9\n \nmsg = 01\n\nmsg "
+      "= "
+      "02",
       "x");
   ASSERT_EQ(records.size(), 3U);
   EXPECT_EQ(records[0].number, 7U);
@@ -74,8 +76,8 @@ TEST(KatPlan, PointsToTheSchemeThatAFileIsFor) {
 }
 
 TEST(KatPlan, NamesFieldsThatNoCheckUses) {
-  const KatPlan plan = plan_of("saber", zeros("seed", 48) + zeros("pk", 992) + zeros("sk", 2304) +
-                                            zeros("ct", 1088) + zeros("ss", 32));
+  const KatPlan plan =
+      plan_of("saber", zeros("pk", 992) + zeros("sk", 2304) + zeros("ct", 1088) + zeros("ss", 32));
   EXPECT_THAT(plan.unchecked_fields, ElementsAre("pk"));
 }
 

@@ -1,7 +1,9 @@
 // Prints seeded known-answer records for a scheme, computed by the host's build of the firmware's sources.
 // tests/data/scheme_vectors.sha256 pins the text, which independent implementations have confirmed.
+// An argument such as keygen_rand=HEX replaces the seeded bytes of that field.
 #include <fmt/format.h>
 
+#include "platform/schemes/kat_file.hpp"
 #include "platform/schemes/seeded_inputs.hpp"
 
 extern "C" {
@@ -13,7 +15,8 @@ namespace {
 
 class VectorWriter {
  public:
-  explicit VectorWriter(const scheme& set) : set_(set), family_(*set.family) {}
+  VectorWriter(const scheme& set, KatRecord given)
+      : set_(set), family_(*set.family), given_(std::move(given)) {}
 
   void write_kem() {
     for (int i = 0; i < 2; ++i) {
@@ -71,6 +74,8 @@ class VectorWriter {
 
   Bytes draw(const std::string& name, std::size_t size) const {
     Bytes bytes = seeded_bytes(label_ + " " + name, size);
+    if (given_.has(name)) bytes = given_.fields.at(name).bytes;
+    bytes.resize(size);
     field(name, bytes);
     return bytes;
   }
@@ -84,6 +89,7 @@ class VectorWriter {
 
   const scheme& set_;
   const scheme_family& family_;
+  KatRecord given_;
   unsigned count_ = 0;
   std::string label_;
   Bytes public_key_ = Bytes(set_.public_key_size);
@@ -97,13 +103,14 @@ class VectorWriter {
 
 // The platform links SystemC, whose main() calls this.
 extern "C" int sc_main(int count, char** words) {
-  const scheme* set = count == 2 ? pqvp::schemes::find_scheme(words[1]) : nullptr;
+  const scheme* set = count >= 2 ? pqvp::schemes::find_scheme(words[1]) : nullptr;
   if (set == nullptr || !poly_open(&poly_software, set->ring)) {
-    fmt::print(stderr, "usage: write_vectors SCHEME\n");
+    fmt::print(stderr, "usage: write_vectors SCHEME [FIELD=HEX...]\n");
     return 2;
   }
   fmt::print("# {}: each random field is SHAKE256 of \"{} COUNT FIELD\".\n", set->family->name, set->name);
-  pqvp::schemes::VectorWriter writer(*set);
+  const std::string given = fmt::format("count = 0\n{}", fmt::join(words + 2, words + count, "\n"));
+  pqvp::schemes::VectorWriter writer(*set, pqvp::schemes::parse_kat_records(given, "arguments").front());
   if (set->family->encaps != nullptr) {
     writer.write_kem();
   } else if (set->family->sign != nullptr) {
