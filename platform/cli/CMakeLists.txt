@@ -1,4 +1,4 @@
-add_executable(pqvp command.cpp main.cpp manual.cpp polynomial_job.cpp simulating.cpp)
+add_executable(pqvp command.cpp main.cpp manual.cpp option_values.cpp polynomial_job.cpp polynomial_operands.cpp simulating.cpp)
 pqvp_add_table(pqvp commands)
 target_link_libraries(pqvp PRIVATE pqvp::platform Boost::program_options)
 pqvp_enable_warnings(pqvp)

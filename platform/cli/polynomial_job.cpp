@@ -1,13 +1,12 @@
 #include "platform/cli/polynomial_job.hpp"
 
 #include <algorithm>
-#include <random>
 
 #include "models/accelerator/generated/registers.hpp"
 #include "models/base/input_error.hpp"
-#include "models/base/quantity.hpp"
+#include "platform/cli/option_values.hpp"
+#include "platform/cli/polynomial_operands.hpp"
 #include "platform/cli/simulating.hpp"
-#include "platform/input/polynomial_file.hpp"
 
 namespace pqvp::cli {
 namespace {
@@ -17,67 +16,6 @@ constexpr std::uint64_t kMostRepeats = 100'000'000;
 constexpr std::uint64_t kSoftwareSlot = 255;
 constexpr std::uint64_t kScratchBytesPerCoefficient = 160;
 constexpr Picoseconds kFirstTimeout = milliseconds(1);
-/// Saber's secrets, for which XCRYPT gives its costs, lie in [-4, 4].
-constexpr std::int64_t kSaberSecretBound = 4;
-
-bool chooses(const Arguments& arguments, const std::string& name, std::string_view usual,
-             std::string_view other) {
-  const std::string choice = arguments.has(name) ? lower_case(arguments.text(name)) : std::string(usual);
-  if (choice != usual && choice != other)
-    throw InputError("--{}: '{}' is neither {} nor {}", name, choice, usual, other);
-  return choice == other;
-}
-
-Polynomial read_residues(const std::string& path, std::uint64_t q) {
-  Polynomial residues;
-  std::size_t reduced = 0;
-  const PolynomialFile file = read_polynomial(path);
-  for (const std::string& note : file.notes) fmt::print(stderr, "pqvp: {}\n", note);
-  for (const Int128 value : file.coefficients) {
-    if (value >= q || -value >= q) ++reduced;
-    residues.push_back(residue(static_cast<std::int64_t>(value % q), q));
-  }
-  if (reduced != 0)
-    fmt::print(stderr, "pqvp: {}: {} coefficients are {} or more in magnitude and were reduced\n", path,
-               reduced, q);
-  return residues;
-}
-
-/// Reads the operands from files, or leaves them empty if --n asks for drawn ones. Sets job.n.
-Operands read_operands(const Arguments& arguments, Job& job) {
-  const bool product = job.operation == Operation::Multiply;
-  const bool files = arguments.has("a") || arguments.has("b");
-  if (files == arguments.has("n"))
-    throw InputError("give either {} or --n N", product ? "--a FILE --b FILE" : "--a FILE");
-  Operands operands;
-  if (files) operands.a = {read_residues(arguments.text("a"), job.q)};
-  if (files && product) operands.b = {read_residues(arguments.text("b"), job.q)};
-  job.n = files ? operands.a[0].size() : arguments.integer("n", 2, kMostCoefficients);
-  if (!operands.b.empty() && operands.b[0].size() != job.n) {
-    throw InputError("{} has {} coefficients and {} has {}; the lengths must be equal", arguments.text("a"),
-                     job.n, arguments.text("b"), operands.b[0].size());
-  }
-  if (job.n < 2 || !is_power_of_two(job.n)) {
-    throw InputError("{}n = {}, but the size must be a power of two from 2, such as 256",
-                     files ? arguments.text("a") + ": its length gives " : "", job.n);
-  }
-  return operands;
-}
-
-Operands draw_operands(const Job& job, std::uint64_t seed, bool small_b) {
-  std::mt19937_64 random(seed);
-  Operands operands{{Polynomial(job.n)}, {}, {}};
-  for (std::uint64_t& coefficient : operands.a[0]) coefficient = random() % job.q;
-  if (job.operation != Operation::Multiply) return operands;
-  for (std::uint64_t& coefficient : operands.b.emplace_back(job.n)) {
-    const std::uint64_t drawn = random();
-    coefficient =
-        small_b ? residue(static_cast<std::int64_t>(drawn % (2 * kSaberSecretBound + 1)) - kSaberSecretBound,
-                          job.q)
-                : drawn % job.q;
-  }
-  return operands;
-}
 
 /// The smallest root for the job's transforms, or 0 if a product has to do without one.
 std::uint64_t root_for(const Job& job, const std::string& engine) {
@@ -171,8 +109,8 @@ int run_polynomial_job(const Arguments& arguments, const std::string& command, J
   const std::string engine_name = accelerator != nullptr ? accelerator->name : "cpu";
   const std::uint64_t slot = accelerator != nullptr ? accelerator->slot : kSoftwareSlot;
   const std::uint64_t count = arguments.has("count") ? arguments.integer("count", 1, kMostRepeats) : 1;
-  const bool windows = chooses(arguments, "path", "dma", "windows");
-  const bool polling = chooses(arguments, "wait", "interrupt", "poll");
+  const bool windows = choice_option(arguments, "path", {"dma", "windows"}) == "windows";
+  const bool polling = choice_option(arguments, "wait", {"interrupt", "poll"}) == "poll";
   job.q = arguments.integer("q", 2, kLargestModulus);
   Operands operands = read_operands(arguments, job);
   if (job.incomplete && job.n < 4) throw InputError("--incomplete needs n of 4 or more, not {}", job.n);

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "models/base/input_error.hpp"
-#include "models/base/quantity.hpp"
+#include "platform/cli/option_values.hpp"
 
 namespace pqvp::cli {
 namespace {
@@ -40,23 +40,14 @@ class FoldedWarnings {
   std::set<std::string> shown_;
 };
 
-Picoseconds time_option(const Arguments& arguments, const std::string& name, Picoseconds otherwise) {
-  try {
-    return arguments.has(name) ? parse_time(arguments.text(name)) : otherwise;
-  } catch (const InputError& error) {
-    throw InputError("--{}: {}", name, error.what());
-  }
-}
-
 RunRequest::Log log_of(const Arguments& arguments) {
   RunRequest::Log log;
   for (const std::string& given : arguments.all("log")) {
-    const std::string kind = lower_case(given);
-    if (kind != "mmio" && kind != "instructions")
-      throw InputError("--log: '{}' is neither mmio nor instructions", given);
+    const std::string kind = choice_of("log", given, {"mmio", "instructions"});
     (kind == "mmio" ? log.mmio : log.instructions) = true;
   }
-  log.range = {time_option(arguments, "log-from", {}), time_option(arguments, "log-until", kEndOfTime)};
+  log.range = {time_option(arguments, "log-from").value_or(Picoseconds{}),
+               time_option(arguments, "log-until").value_or(kEndOfTime)};
   if (log.range.end <= log.range.begin) throw InputError("--log-until must be later than --log-from");
   log.write = [](const std::string& line) { tell(line + "\n"); };
   return log;
@@ -95,7 +86,7 @@ RunRequest request_of(const Arguments& arguments, std::string command) {
   RunRequest request;
   request.command = std::move(command);
   if (arguments.has("out")) request.out = arguments.text("out");
-  request.time_limit = time_option(arguments, "max-time", kEndOfTime);
+  request.time_limit = time_option(arguments, "max-time").value_or(kEndOfTime);
   request.strict = arguments.has("strict");
   request.log = log_of(arguments);
   request.warn = FoldedWarnings();

@@ -9,6 +9,7 @@
 #include "models/base/input_error.hpp"
 #include "models/base/quantity.hpp"
 #include "platform/cli/command.hpp"
+#include "platform/cli/option_values.hpp"
 #include "platform/soc/price_settings.hpp"
 #include "traces/pricing/prices.hpp"
 #include "traces/report/scope.hpp"
@@ -26,15 +27,6 @@ inline std::vector<Option> with_scope_options(std::vector<Option> own) {
   own.push_back({"from", "TIME", "only from this time on, such as 2ms"});
   own.push_back({"until", "TIME", "only before this time"});
   return with_price_options(std::move(own));
-}
-
-inline std::optional<Picoseconds> time_option(const Arguments& arguments, const std::string& name) {
-  if (!arguments.has(name)) return std::nullopt;
-  try {
-    return parse_time(arguments.text(name));
-  } catch (const InputError& error) {
-    throw InputError("--{}: {}", name, error.what());
-  }
 }
 
 inline Scope scope_of(const Arguments& arguments) {

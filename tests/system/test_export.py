@@ -240,7 +240,7 @@ def test_a_full_disk_leaves_no_half_export(batch, tmp_path, format):
 @pytest.mark.parametrize(
     "words, cause",
     [
-        (["--format", "pdf", "-o", "x"], "choose perfetto, vcd, csv or html"),
+        (["--format", "pdf", "-o", "x"], "choose from perfetto, vcd, csv, html"),
         (["--format", "vcd"], "--output is missing"),
         (["--format", "vcd", "-o", "."], "Is a directory"),
         (["--format", "vcd", "-o", "no/such/folder"], "No such file"),

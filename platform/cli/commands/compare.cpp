@@ -23,8 +23,8 @@ std::vector<AcceleratorConfig*> compared_engines(const Arguments& arguments, Soc
 }
 
 /// Leaves a size that the user chose alone.
-void provide_memory(const Arguments& arguments, SocConfig& config, std::uint64_t bytes) {
-  for (const UserSetting& setting : settings_of(arguments)) {
+void provide_memory(const std::vector<UserSetting>& settings, SocConfig& config, std::uint64_t bytes) {
+  for (const UserSetting& setting : settings) {
     if (setting.key == "memory.size") return;
   }
   config.memory.size = std::max(config.memory.size, bytes);
@@ -45,9 +45,11 @@ int conclude_comparison(const compare::Comparison& comparison) {
 }
 
 int run_compare(const Arguments& arguments) {
-  SocConfig config = config_of(arguments);
+  const std::vector<UserSetting> settings = settings_of(arguments);
+  SocConfig config;
+  config.apply(settings);
   const auto workload = compare::make_workload(arguments.text("SCHEME"), config.sim.seed);
-  provide_memory(arguments, config, workload->memory_bytes());
+  provide_memory(settings, config, workload->memory_bytes());
   const std::vector<AcceleratorConfig*> engines = compared_engines(arguments, config);
   for (AcceleratorConfig* accelerator : engines) {
     const auto reason = arguments.has("engine") ? workload->fit(*accelerator) : std::nullopt;

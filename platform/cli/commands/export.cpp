@@ -1,3 +1,6 @@
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <deque>
 
 #include "platform/cli/stored_trace.hpp"
@@ -13,37 +16,36 @@ struct ExportPlan {
   bool is_folder = false;
 };
 
-std::string table_names() {
-  std::string names;
-  for (const CsvTable& table : csv_tables()) names += (names.empty() ? "" : ", ") + table.name;
+std::vector<std::string> table_names() {
+  std::vector<std::string> names;
+  for (const CsvTable& table : csv_tables()) names.push_back(table.name);
   return names;
 }
 
 ExportPlan csv_plan(const Arguments& arguments, const fs::path& path) {
   const std::vector<CsvTable> tables = csv_tables();
   std::error_code ignored;
-  if (!arguments.has("table") && (path.extension() != ".csv" || is_directory(path, ignored))) {
+  if (!arguments.has("table") &&
+      (lower_case(path.extension().native()) != ".csv" || is_directory(path, ignored))) {
     ExportPlan plan{{}, true};
     for (const CsvTable& table : tables) plan.files.emplace_back(path / (table.name + ".csv"), table.write);
     return plan;
   }
-  const std::string name = arguments.has("table") ? arguments.text("table") : tables.front().name;
-  for (const CsvTable& table : tables) {
-    if (table.name == name) return {{{path, table.write}}};
-  }
-  throw InputError("--table: there is no table '{}'; choose from {}", name, table_names());
+  const std::string name = choice_option(arguments, "table", table_names());
+  const auto named = [&name](const CsvTable& table) { return table.name == name; };
+  return {{{path, std::find_if(tables.begin(), tables.end(), named)->write}}};
 }
 
 ExportPlan plan_of(const Arguments& arguments) {
-  const std::string& format = arguments.text("format");
+  const std::string format =
+      choice_of("format", arguments.text("format"), {"perfetto", "vcd", "csv", "html"});
   const fs::path path = arguments.text("output");
   if (path == "-") throw InputError("-o: give a path; /dev/stdout is standard output");
   if (format == "csv") return csv_plan(arguments, path);
   if (arguments.has("table")) throw InputError("--table goes only with --format csv");
   if (format == "perfetto") return {{{path, export_perfetto}}};
   if (format == "vcd") return {{{path, export_vcd}}};
-  if (format == "html") return {{{path, export_html}}};
-  throw InputError("--format: there is no format '{}'; choose perfetto, vcd, csv or html", format);
+  return {{{path, export_html}}};
 }
 
 void check_spares_the_trace(const fs::path& path, const fs::path& trace) {
@@ -100,7 +102,8 @@ Command export_command() {
           {"TRACE"},
           with_price_options({{"format", "FORMAT", "perfetto, vcd, csv or html"},
                               {"output", "PATH", "or -o: the file; for csv a folder, unless it ends in .csv"},
-                              {"table", "NAME", "one CSV table as a file: " + table_names()}}),
+                              {"table", "NAME",
+                               fmt::format("one CSV table as a file: {}", fmt::join(table_names(), ", "))}}),
           export_trace};
 }
 

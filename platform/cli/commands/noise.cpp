@@ -11,14 +11,16 @@
 #include "platform/cli/page_option.hpp"
 #include "platform/cli/simulating.hpp"
 #include "platform/noise/noise_report.hpp"
+#include "platform/schemes/scheme_table.hpp"
 
 namespace pqvp::cli {
 namespace {
 
 noise::SaberSet saber_set_of(const Arguments& arguments) {
   if (!arguments.has("SCHEME")) return noise::kSaber;
+  const scheme* named = schemes::find_scheme(arguments.text("SCHEME"));
   for (const noise::SaberSet& set : noise::kSaberSets) {
-    if (set.name == lower_case(arguments.text("SCHEME"))) return set;
+    if (named != nullptr && set.name == std::string_view(named->name)) return set;
   }
   throw InputError("noise cannot run '{}'; choose lightsaber, saber or firesaber", arguments.text("SCHEME"));
 }
