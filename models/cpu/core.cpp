@@ -69,7 +69,7 @@ class CoreOfWidth : public Core {
     Exit* stall = block.translation != nullptr ? translator_->run(block)
                                                : interpret(block, state_, machine_.cache, hot_);
     if (stall == nullptr) return;
-    machine_.cache.count(*stall);
+    if (stall->slot != 0) machine_.cache.count(*stall);
     state_.cycle += stall->cycles;
     stepper_.step(stall->block->slots[stall->slot].instruction, *stall->block);
   }

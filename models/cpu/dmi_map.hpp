@@ -61,6 +61,7 @@ class DmiMap {
 
   WatchId add_watch(Watch watch);
   void remove_watch(WatchId id);
+  bool has_watches() const { return !watches_.empty(); }
   /// Calls the observers of the watches that `access` touches.
   void announce(const WatchedAccess& access) const;
 

@@ -86,7 +86,9 @@ inline void Stepper<Word>::run(const Instruction& instruction) {
   retired_.second =
       instruction.reads_rs2() ? state_.x[instruction.rs2] : static_cast<Word>(instruction.immediate);
   next_pc_ = static_cast<Word>(state_.pc + instruction.length());
-  if (const Fault fault = execute(instruction)) return take(*fault);
+  // Polls make loads the stepper's most frequent work, so they skip the general dispatch.
+  const bool loads = class_of(instruction.operation) == InstructionClass::Load;
+  if (const Fault fault = loads ? load(instruction) : execute(instruction)) return take(*fault);
   state_.x[instruction.rd] = result_;
   state_.x[0] = 0;
   state_.pc = next_pc_;
@@ -119,8 +121,6 @@ inline typename Stepper<Word>::Fault Stepper<Word>::execute(const Instruction& i
     return {};
   }
   switch (class_of(operation)) {
-    case InstructionClass::Load:
-      return load(instruction);
     case InstructionClass::Store: {
       std::uint64_t value = second;
       return access(Kind::Write, plus_immediate<Word>(first, instruction), value);
@@ -150,7 +150,8 @@ inline typename Stepper<Word>::Fault Stepper<Word>::jump(Word target) {
 
 /// Writes `value`, or reads into it.
 template <typename Word>
-inline typename Stepper<Word>::Fault Stepper<Word>::access(Kind kind, Word address, std::uint64_t& value) {
+[[gnu::always_inline]] inline typename Stepper<Word>::Fault Stepper<Word>::access(Kind kind, Word address,
+                                                                                  std::uint64_t& value) {
   const Operation operation = retired_.instruction.operation;
   const bool only_loads = class_of(operation) == InstructionClass::Load || operation == Operation::Lr;
   const unsigned size = access_size(retired_.instruction);
@@ -167,12 +168,14 @@ inline typename Stepper<Word>::Fault Stepper<Word>::access(Kind kind, Word addre
   retired_.address = address;
   retired_.device = answer.memory == MemoryIndex::Device;
   (write ? retired_.bytes_written : retired_.bytes_read) = static_cast<std::uint8_t>(size);
-  machine_.dmi.announce({address, size, value, write, state_.pc, machine_.timeline.now()});
+  if (machine_.dmi.has_watches())
+    machine_.dmi.announce({address, size, value, write, state_.pc, machine_.timeline.now()});
   return {};
 }
 
 template <typename Word>
-inline typename Stepper<Word>::Fault Stepper<Word>::load(const Instruction& instruction) {
+[[gnu::always_inline]] inline typename Stepper<Word>::Fault Stepper<Word>::load(
+    const Instruction& instruction) {
   std::uint64_t bytes = 0;
   const Fault fault = access(Kind::Read, plus_immediate<Word>(retired_.first, instruction), bytes);
   result_ = loaded<Word>(instruction.operation, bytes);
