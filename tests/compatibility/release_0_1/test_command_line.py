@@ -94,6 +94,10 @@ def test_ntt(run):
     assert run(job, stdin=x).stdout == odd_powers
     assert run(f"{job} --inverse", stdin=odd_powers).stdout == x
     assert run(f"{job} --cyclic", stdin=x).stdout == lines(*(2**i % 17 for i in range(8)))
+    reordered = lines(*(odd_powers.split()[i] for i in (0, 4, 2, 6, 1, 5, 3, 7)))
+    assert run(f"{job} --bit-reversed", stdin=x).stdout == reordered
+    x_squared = lines(0, 0, 1, *[0] * 5)
+    assert run(f"{job} --incomplete", stdin=x_squared).stdout == lines(2, 0, 8, 0, 15, 0, 9, 0)
     run("pqvp ntt --engine fpga --q 7681 --n 256 --count 2 --path windows --wait poll --out out")
     assert summary()["engines"]["fpga"]["jobs"] == 2
     assert "ntt" in summary()["regions"]
