@@ -1,11 +1,10 @@
 """Every command that the manual shows does what its page says."""
 
 import re
-from fnmatch import fnmatchcase
 
 import pytest
 from manual import PAGES, Page
-from manual_reader import EXCEPTIONS, Reader
+from manual_reader import EXCEPTIONS, Reader, covers
 from program import ROOT
 
 
@@ -20,28 +19,27 @@ def code_of(name):
     return " ".join(re.sub(r"^\s*#.*", "", (ROOT / name).read_text(), flags=re.M).split())
 
 
-def is_run_by_ci(name, caller=".ci/run"):
+def is_reached(name, caller=".ci/run"):
     if name == caller or re.fullmatch(r"tests/\w+/test_\w+\.py", name):
         return True
     called = set(re.findall(r"scripts/[\w-]+(?![\w.-])", code_of(caller))) - {caller}
-    return any(is_run_by_ci(name, script) for script in called)
+    return any(is_reached(name, script) for script in called)
 
 
 @pytest.mark.parametrize(
     "entry", [e for e in EXCEPTIONS["command"] if "run_by" in e], ids=lambda e: e["shown"]
 )
 def test_exception_is_run_elsewhere(entry):
-    assert is_run_by_ci(entry["run_by"])
+    assert is_reached(entry["run_by"])
     assert entry["shown"] == ".ci/run" or entry["as"] in code_of(entry["run_by"])
 
 
 @pytest.mark.parametrize(("name", "test"), EXCEPTIONS["pages"].items())
 def test_exception_is_followed_by_its_own_test(name, test):
-    assert is_run_by_ci(test)
+    assert is_reached(test)
     assert f'Reader(Page("{name}")' in code_of(test)
 
 
 def test_exception_is_still_shown():
-    shown = [command.words for name in PAGES for command in Page(name).commands]
-    patterns = [entry["shown"] for entry in EXCEPTIONS["command"]]
-    assert [p for p in patterns if not any(fnmatchcase(words, p) for words in shown)] == []
+    shown = [(page, command) for page in map(Page, PAGES) for command in page.commands]
+    assert [e["shown"] for e in EXCEPTIONS["command"] if not any(covers(e, *step) for step in shown)] == []

@@ -24,6 +24,7 @@ def faults_of(text, scratch):
         ("```toml\npim.bank = 2\n```", "pim.banks"),
         ("```sql\nSELECT * FROM run WHERE seed < 0;\n```", "no such row"),
         ("Run `ctest --test-dir build -R no_such_test`.", "selects no test"),
+        ("```sh\ncmake --build build\n```", "exits 1"),
         ("```sh\ncd examples && sbatch --version\n```", "needs an entry"),
     ],
 )

@@ -23,8 +23,8 @@ CHANGES_THE_MACHINE = re.compile(r"(^|[;&|(] *)(sudo|apt|apt-get|dpkg|debootstra
 GDB_PORT = re.compile(r"(?<=--gdb )3333\b|(?<=localhost:)3333\b")
 
 
-def exception_for(command):
-    return next((e for e in EXCEPTIONS["command"] if fnmatchcase(command.words, e["shown"])), {})
+def covers(exception, page, command):
+    return exception.get("page", page.name) == page.name and fnmatchcase(command.words, exception["shown"])
 
 
 def agrees(shown, printed):
@@ -104,7 +104,7 @@ class Reader:
             self.faults.append(f"{self.page.name}:{step.line}: {step.text}\n{complaint}")
 
     def run(self, command):
-        exception = exception_for(command)
+        exception = next((e for e in EXCEPTIONS["command"] if covers(e, self.page, command)), {})
         if "run_by" in exception:
             return
         text = f"{command.words} {exception['add']}" if exception else command.text
