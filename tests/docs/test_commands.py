@@ -19,11 +19,12 @@ def code_of(name):
     return " ".join(re.sub(r"^\s*#.*", "", (ROOT / name).read_text(), flags=re.M).split())
 
 
-def is_reached(name, caller=".ci/run"):
-    if name == caller or re.fullmatch(r"tests/\w+/test_\w+\.py", name):
-        return True
-    called = set(re.findall(r"scripts/[\w-]+(?![\w.-])", code_of(caller))) - {caller}
-    return any(is_reached(name, script) for script in called)
+def is_reached(name):
+    """Whether it is a test, or a script that .ci/run leads to. Scripts may name each other in a circle."""
+    reached = [".ci/run"]
+    for caller in reached:
+        reached += set(re.findall(r"scripts/[\w-]+(?![\w.-])", code_of(caller))) - set(reached)
+    return name in reached or re.fullmatch(r"tests/\w+/test_\w+\.py", name)
 
 
 @pytest.mark.parametrize(
