@@ -33,6 +33,25 @@ bool starts_as_elements(std::string_view text) {
   return second.size() < text.size() && (starts_as_element(second) || starts_with(second, "["));
 }
 
+/// After a word, a parenthesis holds arguments or a remark, unless the word is R's c.
+bool opens_tuple(std::string_view before) {
+  const std::size_t last = before.find_last_not_of(" \t");
+  if (last == kNowhere || !(is_letter(before[last]) || is_digit(before[last]))) return true;
+  return before.substr(last) == "c" && (last == 0 || !is_letter(before[last - 1]));
+}
+
+/// As in the title "Residues in [0, 7681)".
+bool starts_as_half_open_interval(std::string_view text) {
+  const std::string_view bound = skip(skip(text, " -0123456789"), ",");
+  return starts_with(skip(bound, " -0123456789"), ")");
+}
+
+bool opens_list(std::string_view text, std::size_t bracket) {
+  const std::string_view inside = text.substr(bracket + 1);
+  if (!starts_as_elements(inside)) return false;
+  return text[bracket] == '(' ? opens_tuple(text.substr(0, bracket)) : !starts_as_half_open_interval(inside);
+}
+
 [[noreturn]] void refuse_second_list(std::string_view where) {
   throw TextError(where, "more than one list; give one flat list");
 }
@@ -51,10 +70,15 @@ std::size_t list_closing(std::string_view text, std::size_t opening) {
 }
 
 void check_before(std::string_view before) {
-  if (before.find("poly1d") != kNowhere)
-    throw TextError(before, "poly1d puts the highest degree first; write its coefficients in reverse");
+  // Of NumPy, SymPy and PARI.
+  for (const std::string_view type : {"poly1d", "Poly", "Pol"}) {
+    if (before.find(fmt::format("{}(", type)) == kNowhere) continue;
+    throw TextError(before,
+                    fmt::format("{} puts the highest degree first; write its coefficients in reverse", type));
+  }
   const std::string_view expression = skip(before.substr(before.find_last_of("=:") + 1), " \t");
-  if (starts_with(expression, "-") || expression.find_first_of("*+") != kNowhere)
+  const bool reversed = expression.find("reverse") != kNowhere || expression.find("flip") != kNowhere;
+  if (reversed || starts_with(expression, "-") || expression.find_first_of("*+") != kNowhere)
     throw TextError(before, "the list is part of a formula; write its result");
 }
 
@@ -95,7 +119,7 @@ void check_as_c_array(std::string_view before, std::string_view inside, std::siz
 std::size_t list_opening(std::string_view text, std::size_t length) {
   const std::string_view searched = text.substr(0, length);
   std::size_t opening = searched.find_first_of(kOpenings);
-  while (opening != kNowhere && !starts_as_elements(text.substr(opening + 1)))
+  while (opening != kNowhere && !opens_list(text, opening))
     opening = searched.find_first_of(kOpenings, opening + 1);
   return opening;
 }

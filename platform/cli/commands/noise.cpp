@@ -85,7 +85,7 @@ Command noise_command() {
   return {"noise",
           "Estimate how often SABER decryption fails on noisy crossbar cells",
           "[lightsaber|saber|firesaber] [--sigma LIST] [--trials N] [--json] [--html FILE] [OPTIONS]",
-          "pqvp noise --sigma 0.2%,0.25%,0.3% --trials 1000 --set crossbar.readout=sac1",
+          "pqvp noise --sigma 0.2%,0.25%,0.3% --trials 100 --set crossbar.readout=sac1",
           {"SCHEME"},
           with_config_options(
               {{"sigma", "LIST", "cell sigmas, such as 1%,2%; else crossbar.cell_sigma, or 0 to 6%", true},
