@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <cctype>
-
 #include "models/accelerator/generated/fields.hpp"
 #include "models/accelerator/generated/registers.hpp"
 #include "models/peripherals/plic.hpp"
@@ -79,8 +77,9 @@ std::string element(std::string_view tag, std::string_view lines, std::string_vi
 std::string identifier(std::string_view name) {
   std::string upper;
   for (const char letter : name) {
-    const auto code = static_cast<unsigned char>(letter);
-    upper += std::isalnum(code) != 0 ? static_cast<char>(std::toupper(code)) : '_';
+    // std::toupper follows the locale, and a Turkish one has no ASCII capital for 'i'.
+    const char capital = letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
+    upper += (capital >= 'A' && capital <= 'Z') || (capital >= '0' && capital <= '9') ? capital : '_';
   }
   return upper;
 }
