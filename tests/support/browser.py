@@ -1,6 +1,5 @@
 """Drives headless Chromium through its DevTools pipe, on local files only."""
 
-import base64
 import json
 import os
 import select
@@ -87,9 +86,6 @@ class Browser:
 
     def mouse(self, kind, x, y, **more):
         self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, **more)
-
-    def screenshot(self, **options):
-        return base64.b64decode(self.call("Page.captureScreenshot", **options)["data"])
 
     @property
     def text(self):

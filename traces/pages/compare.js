@@ -100,7 +100,8 @@ showPage(
   ]),
   section(
     "Operations",
-    "The percentages split each latency. Exposed is the speed-up of transfer and arithmetic alone, without the work that hashing hides.",
+    "The percentages split each latency. Exposed is the speed-up of transfer and arithmetic alone, " +
+      "without the work that hashing hides.",
     costTable(),
   ),
   section(
