@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <limits>
 #include <optional>
 
 #include "models/base/input_error.hpp"
@@ -48,7 +49,9 @@ void refuse_commas(std::string_view text) {
 
 std::optional<Measure> split_measure(std::string_view text) {
   refuse_commas(text);
-  text = trimmed(text);
+  // For a long double, libstdc++ 12 may read on to a terminating zero.
+  const std::string terminated(trimmed(text));
+  text = terminated;
   long double number = 0;
   const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), number);
   if (error != std::errc{} || !std::isfinite(number) || std::signbit(number)) return std::nullopt;
@@ -178,7 +181,9 @@ double parse_real(std::string_view text) {
   if (!measure || (!measure->symbol.empty() && measure->symbol != "%")) {
     throw InputError("'{}' is not a number of 0 or more, such as 0.02 or 2%", text);
   }
-  return static_cast<double>(measure->symbol.empty() ? measure->number : measure->number / 100);
+  const long double number = measure->symbol.empty() ? measure->number : measure->number / 100;
+  if (number > std::numeric_limits<double>::max()) throw InputError("'{}' is too large a number", text);
+  return static_cast<double>(number);
 }
 
 Picoseconds parse_time(std::string_view text) {
@@ -206,7 +211,7 @@ Femtojoules parse_energy(std::string_view text) {
 
 std::uint64_t parse_bytes(std::string_view text) {
   const auto bytes = measure_in(text, kByteUnits);
-  if (bytes && *bytes == std::floor(*bytes) && *bytes < 0x1p63L) return static_cast<std::uint64_t>(*bytes);
+  if (bytes && *bytes == std::floor(*bytes) && *bytes < 0x1p64L) return static_cast<std::uint64_t>(*bytes);
   try {
     return parse_integer(text);
   } catch (const InputError&) {

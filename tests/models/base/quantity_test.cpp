@@ -46,6 +46,17 @@ TEST(Quantities, MissingUnitsAndImpossibleValuesAreRefused) {
   EXPECT_THROW(parse_bytes("1.5B"), InputError);
 }
 
+TEST(Quantities, TheLargestValuesReadBackAndLargerOnesAreRefused) {
+  EXPECT_EQ(parse_bytes("18446744073709551615B"), UINT64_MAX);
+  EXPECT_THROW(parse_bytes("17179869184GiB"), InputError);
+  EXPECT_THROW(parse_real("1e400"), InputError);
+}
+
+TEST(Quantities, NothingBeyondTheTextIsRead) {
+  const std::vector<char> unterminated{'i', '2', '%'};  // The sanitizers see a read past its end.
+  EXPECT_THROW(parse_real({unterminated.data(), unterminated.size()}), InputError);
+}
+
 TEST(Quantities, PrintInTheLargestFittingUnit) {
   EXPECT_EQ(exact_time({1100}), "1100ps");
   EXPECT_EQ(exact_clock({{2000}}), "500MHz");
