@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "platform/input/polynomial_file.hpp"
+#include "platform/input/text_file.hpp"
 #include "tests/fuzz/choices.hpp"
 #include "tests/fuzz/support.hpp"
 
@@ -11,20 +12,17 @@ namespace {
 
 using Coefficients = std::vector<Int128>;
 
-std::optional<Coefficients> read(std::string_view text) {
-  const std::string& path = scratch_file(text);
-  return unless_refused(path, [&] { return read_polynomial(path).coefficients; });
-}
-
-std::optional<Coefficients> parse(std::string_view text) {
-  return unless_refused("a.txt", [&] { return parse_polynomial(text, "a.txt").coefficients; });
+std::optional<Coefficients> read(std::string_view bytes) {
+  return unless_refused("a.txt", [&] {
+    return parse_polynomial(decode_text(std::string(bytes), "a.txt"), "a.txt").coefficients;
+  });
 }
 
 void check_as_file(std::string_view text) {
   const auto found = read(text);
   if (!found) return;
   require(!found->empty() && found->size() <= kMostCoefficients, "the length is within the limits");
-  require(parse(fmt::format("{}\n", fmt::join(*found, "\n"))) == found, "the clean file reads the same");
+  require(read(fmt::format("{}\n", fmt::join(*found, "\n"))) == found, "the clean file reads the same");
   if (std::any_of(text.begin(), text.end(), [](char c) { return c == '\r' || (c & 0x80) != 0; })) return;
   std::string from_windows = "\xef\xbb\xbf";
   for (const char letter : text) from_windows += letter == '\n' ? "\r\n" : std::string{letter};
@@ -72,7 +70,7 @@ void check_as_recipe(Choices choose) {
     text += spelled(values.back(), style);
   }
   text += closing;
-  require(parse(text).value_or(values) == values, "this is read rightly or refused:\n" + text);
+  require(read(text).value_or(values) == values, "this is read rightly or refused:\n" + text);
 }
 
 }  // namespace

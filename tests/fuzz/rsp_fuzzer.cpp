@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "platform/input/text_file.hpp"
 #include "platform/schemes/kat_plan.hpp"
 #include "tests/fuzz/support.hpp"
 
@@ -49,7 +50,8 @@ void check_plan(const scheme& set, const Records& records) {
 }  // namespace
 
 void check(std::string_view input) {
-  const auto records = unless_refused("a.rsp", [&] { return schemes::parse_kat_records(input, "a.rsp"); });
+  const auto records = unless_refused(
+      "a.rsp", [&] { return schemes::parse_kat_records(decode_text(std::string(input), "a.rsp"), "a.rsp"); });
   if (!records) return;
   require(!records->empty(), "an accepted file has a record");
   const std::string clean = clean_text(*records);

@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "platform/input/text_file.hpp"
 #include "platform/soc/soc_config.hpp"
 #include "tests/fuzz/support.hpp"
 
@@ -23,7 +24,8 @@ void name_numbered_keys(std::vector<UserSetting>& settings) {
 }  // namespace
 
 void check(std::string_view input) {
-  auto settings = unless_refused("a.toml", [&] { return parse_toml_settings(input, "a.toml"); });
+  auto settings = unless_refused(
+      "a.toml", [&] { return parse_toml_settings(decode_text(std::string(input), "a.toml"), "a.toml"); });
   if (!settings) return;
   name_numbered_keys(*settings);
   SocConfig config;
