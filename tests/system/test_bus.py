@@ -11,8 +11,9 @@ from firmware import build_firmware
 from kat import generated_records, kat
 from program import PROGRAM, pqvp
 from test_gdb import SQUARE, debug, printed
-from test_invariance import SPEEDS, figures, rows_without_configuration
+from test_invariance import SPEEDS, figures
 from test_transfers import BY_DMA, BY_WINDOWS, PRELUDE
+from trace_rows import rows_of
 
 APPROXIMATE = {"bus.timing": "approximate"}
 DRAM = {"memory.kind": "dram"}
@@ -65,7 +66,7 @@ def test_products_are_those_of_loose_timing_and_speed_changes_nothing(tmp_path, 
     for change in SPEEDS:
         result = pqvp("mul", *JOBS[job], settings=SYSTEMS[system] | change, out=tmp_path / "changed")
         assert figures(result) == figures(reference), change
-        assert rows_without_configuration(result.trace) == rows_without_configuration(reference.trace), change
+        assert rows_of(result.trace) == rows_of(reference.trace), change
 
 
 @pytest.mark.parametrize("scheme, engine", [("mlkem512", "pim"), ("lightsaber", "crossbar")])
