@@ -3,11 +3,11 @@
 #include <cstring>
 
 #include "models/ring/modular.hpp"
+#include "tests/support/direct_transform.hpp"
 #include "tests/support/schoolbook.hpp"
 
 extern "C" {
 #include "sw/apps/mul/request.h"
-#include "tests/support/direct_transform.hpp"
 }
 
 namespace pqvp {
