@@ -1,7 +1,7 @@
 # Compiler options for all of the host's code.
 
 # A fused multiply-add rounds once, so results would differ between compilers and between processors.
-add_compile_options($<$<CXX_COMPILER_ID:Clang>:-ffp-contract=off>)
+add_compile_options(-ffp-contract=off)
 
 option(PQVP_SANITIZE "Build with ASan and UBSan, and build the fuzzers (Clang only)" OFF)
 if(PQVP_SANITIZE)
