@@ -1,4 +1,5 @@
 find_package(SQLite3 REQUIRED)
+find_package(Threads REQUIRED)
 find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_builder.hpp REQUIRED)
 
 # Each of these becomes NAME.inc, a string literal.
@@ -19,11 +20,11 @@ pqvp_add_library(traces
     report/diff.cpp report/diff_json.cpp report/facts_text.cpp report/power.cpp report/regions.cpp
     report/report.cpp report/report_json.cpp report/report_text.cpp report/scope.cpp report/summary.cpp
     report/summary_json.cpp report/summary_text.cpp report/text_table.cpp
-    store/price_keys.cpp
+    store/background_file.cpp store/pending_rows.cpp store/price_keys.cpp
     store/printable.cpp store/region_stack.cpp store/sqlite.cpp store/timeline.cpp store/trace_config.cpp
     store/trace_file.cpp store/trace_reader.cpp store/trace_writer.cpp store/window_counts.cpp
     store/window_grid.cpp
   PUBLIC pqvp::base
-  PRIVATE SQLite::SQLite3 nlohmann_json::nlohmann_json)
+  PRIVATE SQLite::SQLite3 Threads::Threads nlohmann_json::nlohmann_json)
 target_include_directories(pqvp_traces PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_include_directories(pqvp_traces SYSTEM PRIVATE "${PROTOZERO_INCLUDE_DIR}")

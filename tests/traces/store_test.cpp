@@ -195,6 +195,7 @@ TEST(TraceStore, AKilledRunOpensAtItsLastCommitAndCanBeReplaced) {
     run.open();
     run.writer.enter_region("main", {0});
     run_jobs(run, 1, 5000);
+    run.writer.failure();  // Waits for the last commit.
     raise(SIGKILL);
   }
   ASSERT_EQ(waitpid(child, nullptr, 0), child);
@@ -219,6 +220,7 @@ TEST(TraceStore, AReaderDoesNotDisturbTheRun) {
   traces::Database reader(run.path, traces::Database::Access::Read);
   reader.execute("BEGIN; SELECT * FROM run");
   run_jobs(run, 1, 2000);
+  ASSERT_EQ(run.writer.failure(), std::nullopt);
   expect_sound_but_incomplete(run);
   run.finish(milliseconds(2));
   EXPECT_EQ(run.writer.failure(), std::nullopt);

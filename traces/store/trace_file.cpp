@@ -7,7 +7,6 @@
 #include <system_error>
 
 #include "traces/store/format.hpp"
-#include "traces/store/printable.hpp"
 
 namespace pqvp::traces {
 namespace {
@@ -16,11 +15,7 @@ constexpr std::string_view kSchema =
 #include "schema.sql.inc"
     ;
 
-/// Beyond this, labels are forgotten, and stored again if they come back.
-constexpr std::size_t kMostRememberedLabels = 16384;
-
-/// Windows and region visits are most of the cost of tracing a fast host, and SQLite takes them faster in
-/// batches.
+/// SQLite takes the rows of the timeline faster in batches.
 constexpr std::size_t kBatch = 64;
 
 std::string insertion(std::string_view table, std::string_view row, std::size_t rows) {
@@ -30,6 +25,7 @@ std::string insertion(std::string_view table, std::string_view row, std::size_t 
   return sql;
 }
 
+std::string span_insertion(std::size_t rows) { return insertion("span", "(?, ?, ?, ?, ?, ?, ?, ?)", rows); }
 std::string window_insertion(std::size_t rows) {
   return insertion("window_count", "(?, ?, ?, ?, ?, ?)", rows);
 }
@@ -103,7 +99,8 @@ TraceFile TraceFile::create(const std::filesystem::path& path, const TraceConfig
 
 TraceFile::TraceFile(Database database)
     : database_(std::move(database)),
-      insert_span_(database_.prepare("INSERT INTO span VALUES (?, ?, ?, ?, ?, ?, ?, ?)")),
+      insert_span_(database_.prepare(span_insertion(1))),
+      insert_span_batch_(database_.prepare(span_insertion(kBatch))),
       insert_visit_(database_.prepare(visit_insertion(1))),
       insert_visit_batch_(database_.prepare(visit_insertion(kBatch))),
       insert_window_(database_.prepare(window_insertion(1))),
@@ -114,39 +111,29 @@ TraceFile::TraceFile(Database database)
       update_run_(database_.prepare(
           "UPDATE run SET complete = ?, stop_reason = ?, exit_code = ?, time_ps = ?, folded_entries = ?")) {}
 
-void TraceFile::add(const Span& span) {
-  const std::uint64_t kind = label_for(word_for(span.kind));
-  const std::uint64_t track = label_for(span.track);
-  const std::uint64_t name = label_for(span.name);
-  insert_span_.run(kind, index_of(span.component), track, name, span.interval.begin.value,
-                   span.interval.length().value, index_of(span.region), null_if(span.job, 0));
-}
-
-void TraceFile::add(const RegionVisit& visit) {
-  pending_visits_.push_back(visit);
-  if (pending_visits_.size() == kBatch) save_visits();
-}
-
-void TraceFile::save_visits() {
-  insert_all(pending_visits_, insert_visit_, insert_visit_batch_,
+void TraceFile::add(const TimelineRows& rows) {
+  for (const auto& [id, text] : rows.labels) insert_label_.run(id, text);
+  insert_all(rows.spans, insert_span_, insert_span_batch_,
+             [](Statement& insert, int position, const SpanRow& span) {
+               return insert.bind_after(position, span.kind, index_of(span.component), span.track, span.name,
+                                        span.interval.begin.value, span.interval.length().value,
+                                        index_of(span.region), null_if(span.job, 0));
+             });
+  insert_all(rows.visits, insert_visit_, insert_visit_batch_,
              [](Statement& insert, int position, const RegionVisit& visit) {
                return insert.bind_after(position, index_of(visit.region), visit.interval.begin.value,
                                         visit.interval.length().value);
              });
-  pending_visits_.clear();
-}
-
-void TraceFile::add(const std::vector<WindowRow>& rows) {
-  insert_all(
-      rows, insert_window_, insert_window_batch_, [](Statement& insert, int position, const WindowRow& row) {
-        const WindowRun& run = row.run;
-        return insert.bind_after(position, index_of(run.activity), index_of(run.region),
-                                 run.interval.begin.value, run.interval.end.value, run.windows, row.count);
-      });
+  insert_all(rows.windows, insert_window_, insert_window_batch_,
+             [](Statement& insert, int position, const WindowRow& row) {
+               const WindowRun& run = row.run;
+               return insert.bind_after(position, index_of(run.activity), index_of(run.region),
+                                        run.interval.begin.value, run.interval.end.value, run.windows,
+                                        row.count);
+             });
 }
 
 void TraceFile::commit(const Ledger& ledger, const std::vector<RegionVisit>& open_regions) {
-  save_visits();
   save_components(ledger);
   save_activities(ledger);
   save_regions(ledger, open_regions);
@@ -235,14 +222,6 @@ void TraceFile::save_functions(const Ledger& ledger) {
   for (const auto& [name, counts] : ledger.functions) {
     save_changed_counts(replace, name, counts, saved_functions_[name]);
   }
-}
-
-std::uint64_t TraceFile::label_for(std::string_view text) {
-  if (const auto found = labels_.find(text); found != labels_.end()) return found->second;
-  if (labels_.size() == kMostRememberedLabels) labels_.clear();
-  insert_label_.run(++label_count_, printable(text));
-  labels_.emplace(text, label_count_);
-  return label_count_;
 }
 
 }  // namespace pqvp::traces

@@ -2,14 +2,12 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <string_view>
 #include <vector>
 
 #include "traces/store/ledger.hpp"
-#include "traces/store/region_stack.hpp"
+#include "traces/store/pending_rows.hpp"
 #include "traces/store/sqlite.hpp"
 #include "traces/store/trace_config.hpp"
-#include "traces/store/window_counts.hpp"
 
 namespace pqvp::traces {
 
@@ -20,9 +18,7 @@ class TraceFile {
   /// An earlier file at `path` gives way only to a whole, unfinished trace.
   static TraceFile create(const std::filesystem::path& path, const TraceConfig& config, const Ledger& ledger);
 
-  void add(const Span& span);
-  void add(const RegionVisit& visit);
-  void add(const std::vector<WindowRow>& rows);
+  void add(const TimelineRows& rows);
   /// Brings the totals up to date and makes everything so far survive the process.
   void commit(const Ledger& ledger, const std::vector<RegionVisit>& open_regions);
   /// Makes the committed trace a single plain file.
@@ -36,8 +32,6 @@ class TraceFile {
   void save_activities(const Ledger& ledger);
   void save_regions(const Ledger& ledger, const std::vector<RegionVisit>& open_regions);
   void save_functions(const Ledger& ledger);
-  void save_visits();
-  std::uint64_t label_for(std::string_view text);
 
   /// What the file holds of a region, so that a commit writes only what has changed.
   struct SavedRegion {
@@ -48,6 +42,7 @@ class TraceFile {
 
   Database database_;
   Statement insert_span_;
+  Statement insert_span_batch_;
   Statement insert_visit_;
   Statement insert_visit_batch_;
   Statement insert_window_;
@@ -56,9 +51,6 @@ class TraceFile {
   Statement replace_region_;
   Statement replace_region_count_;
   Statement update_run_;
-  std::vector<RegionVisit> pending_visits_;
-  ByName<std::uint64_t> labels_;
-  std::uint64_t label_count_ = 0;
   std::vector<Ledger::Component> saved_components_;
   std::vector<Ledger::Activity> saved_activities_;
   std::vector<SavedRegion> saved_regions_;

@@ -3,10 +3,9 @@
 #include <algorithm>
 
 #include "models/base/input_error.hpp"
-#include "models/base/quantity.hpp"
+#include "traces/store/background_file.hpp"
 #include "traces/store/price_keys.hpp"
 #include "traces/store/printable.hpp"
-#include "traces/store/trace_file.hpp"
 
 namespace pqvp {
 namespace {
@@ -19,6 +18,7 @@ using traces::printable;
 constexpr std::uint64_t kRowsBetweenCommits = 1U << 16;
 constexpr Picoseconds kFirstCommitTime = milliseconds(1);
 constexpr std::size_t kMostPendingWindows = 16384;
+constexpr std::size_t kMostPendingRows = 4096;
 
 /// A fast host needs about as long for a commit as for 5 ms of simulated time, so the early ones are far
 /// apart.
@@ -63,35 +63,27 @@ TraceLevel level_that_keeps(SpanKind kind) {
 struct TraceWriter::State {
   explicit State(const TraceConfig& chosen) : config(chosen), grid(chosen), windows(grid), regions(ledger) {}
 
-  /// A failure ends the file and nothing else: the caller may be a simulation process.
-  template <typename Write>
-  void guarded(const Write& write) {
-    if (!file) return;
-    try {
-      write();
-    } catch (const std::exception& error) {
-      file.reset();
-      failure = fmt::format("{}: {}; {}", shown_path, error.what(),
-                            all_committed
-                                ? "the trace is whole only with the -wal file beside it"
-                                : "the trace is incomplete and stops at " + readable_time(committed_time));
-    }
+  traces::TimelineRows take_rows() {
+    traces::TimelineRows taken = pending.take();
+    taken.windows = windows.take_rows();
+    return taken;
   }
 
   void commit() {
-    guarded([this] {
-      file->add(windows.take_rows());
-      file->commit(ledger, regions.open());
-      committed_time = ledger.end.time;
-      all_committed = finished;
-    });
+    if (file) file->commit(take_rows(), ledger, regions.open());
     rows = 0;
     commit_time = grid.next_handover(next_commit_after(ledger.end.time));
   }
 
+  void note_failure() {
+    if (!file) return;
+    if (const auto& cause = file->failure()) failure = fmt::format("{}: {}", shown_path, *cause);
+  }
+
   void close() {
-    commit();
-    guarded([this] { file->seal(); });
+    if (!file) return;
+    file->close(take_rows(), ledger, regions.open(), finished);
+    note_failure();
     file.reset();
   }
 
@@ -110,8 +102,15 @@ struct TraceWriter::State {
     return interval.begin < config.until && (interval.end > config.from || interval.begin >= config.from);
   }
 
+  template <typename Row>
+  void add_row(const Row& row) {
+    if (!file) return;
+    pending.add(row);
+    if (pending.size() >= kMostPendingRows) file->add(pending.take());
+  }
+
   void record(const traces::RegionVisit& visit) {
-    if (config.level >= TraceLevel::Jobs && shows(visit.interval)) guarded([&] { file->add(visit); });
+    if (config.level >= TraceLevel::Jobs && shows(visit.interval)) add_row(visit);
   }
 
   TraceConfig config;
@@ -119,15 +118,14 @@ struct TraceWriter::State {
   traces::WindowGrid grid;
   traces::WindowCounts windows;
   traces::RegionStack regions;
-  std::optional<traces::TraceFile> file;
+  traces::PendingRows pending;
+  std::optional<traces::BackgroundFile> file;
   std::string shown_path;
   std::optional<std::string> failure;
   bool opened = false;
   bool finished = false;
-  bool all_committed = false;
   std::uint64_t rows = 0;
   Picoseconds commit_time = grid.next_handover(kFirstCommitTime - Picoseconds{1});
-  Picoseconds committed_time;
 };
 
 TraceWriter::TraceWriter(const TraceConfig& config) : state_(std::make_unique<State>(config)) {
@@ -172,7 +170,10 @@ void TraceWriter::finish(Picoseconds time, std::string_view stop_reason, int exi
   state.close();
 }
 
-const std::optional<std::string>& TraceWriter::failure() const { return state_->failure; }
+const std::optional<std::string>& TraceWriter::failure() const {
+  state_->note_failure();
+  return state_->failure;
+}
 
 ComponentId TraceWriter::declare_component(std::string_view name, ComponentKind kind) {
   auto& components = state_->ledger.components;
@@ -209,7 +210,7 @@ void TraceWriter::count(ActivityId activity, std::uint64_t amount, Interval inte
     state.windows.add(activity, amount, interval, region);
     if (state.windows.size() >= kMostPendingWindows) {
       state.rows += kMostPendingWindows;
-      state.guarded([&state] { state.file->add(state.windows.take_rows()); });
+      state.file->add(state.take_rows());
     }
   }
   state.advance(interval.end, 0);
@@ -242,7 +243,7 @@ void TraceWriter::record(const Span& span) {
   Span kept = span;
   kept.interval = within_time(span.interval);
   if (!wants(kept.kind) || !state.shows(kept.interval)) return;
-  state.guarded([&] { state.file->add(kept); });
+  state.add_row(kept);
   state.advance(kept.interval.end, 1);
 }
 

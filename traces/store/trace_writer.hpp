@@ -32,7 +32,8 @@ class TraceWriter final : public Recorder {
   void open(const std::optional<std::filesystem::path>& path, const RunDescription& run);
   /// Closes the regions that are still open, and the file. `complete` is false for an interrupted run.
   void finish(Picoseconds time, std::string_view stop_reason, int exit_code, bool complete = true);
-  /// Why the file stops at an earlier commit, such as a full disk. The ledger is whole even then.
+  /// Why the file stops at an earlier commit, such as a full disk. The ledger is whole even then. A second
+  /// thread writes the file, and this waits for it.
   const std::optional<std::string>& failure() const;
 
   ComponentId declare_component(std::string_view name, ComponentKind kind) override;

@@ -11,8 +11,10 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 from statistics import geometric_mean
+from typing import NamedTuple
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[2]
@@ -57,8 +59,16 @@ def build(program, folder, repeats_by_name):
     }
 
 
+class Run(NamedTuple):
+    cpu_seconds: float
+    elapsed_seconds: float
+    peak_mebibytes: float
+    output: bytes
+
+
 def measure(command):
-    """Gives the CPU seconds, the peak memory in MiB and the output of a command that must succeed."""
+    """Runs a command that must succeed."""
+    start = time.perf_counter()
     with subprocess.Popen(
         command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
     ) as child:
@@ -66,11 +76,11 @@ def measure(command):
         _, status, usage = os.wait4(child.pid, 0)
     if status != 0:
         sys.exit(f"failed: {' '.join(map(str, command))}")
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output
+    return Run(usage.ru_utime + usage.ru_stime, time.perf_counter() - start, usage.ru_maxrss / 1024, output)
 
 
 def time_all(program, folder, rounds, repeats):
-    """Gives the seconds by workload and simulator, and the instructions by workload."""
+    """Gives the CPU and elapsed seconds by workload and simulator, and the instructions by workload."""
     qemu = ["qemu-system-riscv32", "-M", "virt", "-bios", "none", "-nographic"]
     traced = [program, "run", "--out", folder / "out"]
     simulators = {
@@ -80,21 +90,27 @@ def time_all(program, folder, rounds, repeats):
         "interpreted": [*traced, "--set", "cpu.execution=interpret"],
         "qemu -icount": [*qemu, "-icount", "shift=0", "-kernel"],
     }
-    seconds, instructions = {}, {}
+    cpu, elapsed, instructions = {}, {}, {}
     for name, elf in build(program, folder, repeats).items():
         runs = [{key: measure([*command, elf]) for key, command in simulators.items()} for _ in range(rounds)]
-        if len({run[2] for each in runs for run in each.values()}) != 1:
+        if len({run.output for each in runs for run in each.values()}) != 1:
             sys.exit(f"the simulators disagree on the output of {name}")
-        seconds[name] = {key: min(each[key][0] for each in runs) for key in simulators}
+        cpu[name] = {key: min(each[key].cpu_seconds for each in runs) for key in simulators}
+        elapsed[name] = {key: min(each[key].elapsed_seconds for each in runs) for key in simulators}
         instructions[name] = json.loads((folder / "out/summary.json").read_text())["cpu"]["instructions"]
-    return seconds, instructions
+    return cpu, elapsed, instructions
 
 
-def report(seconds, instructions, mul_mebibytes):
-    start_up = seconds["trivial"]
-    net = {
-        name: {key: time - start_up[key] for key, time in times.items()} for name, times in seconds.items()
+def less_start_up(seconds):
+    return {
+        name: {key: each - seconds["trivial"][key] for key, each in times.items()}
+        for name, times in seconds.items()
     }
+
+
+def report(cpu, elapsed, instructions, mul_mebibytes):
+    start_up = cpu["trivial"]
+    net, net_elapsed = less_start_up(cpu), less_start_up(elapsed)
 
     def row(title, figures):
         print(f"{title:<18}" + "".join(f"{figure:>14}" for figure in figures))
@@ -102,17 +118,20 @@ def report(seconds, instructions, mul_mebibytes):
     def speed(ours, theirs, names):
         return geometric_mean(net[name][theirs] / net[name][ours] for name in names)
 
+    def tracing(seconds, names):
+        return geometric_mean(seconds[name]["translated"] / seconds[name]["untraced"] for name in names)
+
     row("", start_up)
     for name in WORKLOADS:
-        row(f"{name}, MIPS", (round(instructions[name] / time / 1e6) for time in net[name].values()))
+        row(f"{name}, MIPS", (round(instructions[name] / each / 1e6) for each in net[name].values()))
     for name in ("poll", "timer", "write"):
-        row(f"{name}, ns", (round(time / REPEATS[name] * 1e9, 1) for time in net[name].values()))
-    row("trivial, ms", (round(time * 1e3, 1) for time in start_up.values()))
+        row(f"{name}, ns", (round(each / REPEATS[name] * 1e9, 1) for each in net[name].values()))
+    row("trivial, ms", (round(each * 1e3, 1) for each in start_up.values()))
     print()
     for name in WORKLOADS:
         print(
             f"{name:<10} speed / qemu {speed('translated', 'qemu', [name]):5.2f}   "
-            f"traced time / untraced {speed('untraced', 'translated', [name]):5.2f}"
+            f"traced / untraced: elapsed {tracing(net_elapsed, [name]):5.2f}, CPU {tracing(net, [name]):5.2f}"
         )
     print()
     goals = [
@@ -122,7 +141,8 @@ def report(seconds, instructions, mul_mebibytes):
         ("time of a poll / qemu", 1 / speed("translated", "qemu", ["poll"]), "<=", 0.5),
         ("  of the timer", 1 / speed("translated", "qemu", ["timer"]), "<=", 0.5),
         ("time of a trivial run / qemu", start_up["translated"] / start_up["qemu"], "<=", 1),
-        ("traced time / untraced", speed("untraced", "translated", WORKLOADS), "<=", 1.1),
+        ("traced time / untraced, elapsed", tracing(net_elapsed, WORKLOADS), "<=", 1.1),
+        ("  in CPU time", tracing(net, WORKLOADS), "<=", 1.1),
         ("MiB for a 256-point mul", mul_mebibytes, "<=", 64),
     ]
     met = [figure >= goal if relation == ">=" else figure <= goal for _, figure, relation, goal in goals]
@@ -154,7 +174,7 @@ def main():
             "--out",
             folder / "out",
         ]
-        mebibytes = measure(mul)[1]
+        mebibytes = measure(mul).peak_mebibytes
         return 0 if report(*time_all(arguments.program, folder, arguments.rounds, REPEATS), mebibytes) else 1
 
 
