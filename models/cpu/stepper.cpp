@@ -191,21 +191,23 @@ typename Stepper<Word>::Fault Stepper<Word>::atomic(const Instruction& instructi
   if (const Fault fault = access(Kind::Read, address, value)) return fault;
   result_ = static_cast<Word>(sign_extend(value, size));
   if (instruction.operation == Operation::Lr) {
-    reservation_ = {address, value};
+    reservation_ = {address, retired_.device ? std::nullopt : std::optional(value)};
     return {};
   }
   value = combine(instruction.operation, sign_extend(value, size), sign_extend(retired_.second, size));
   return access(Kind::Write, address, value);
 }
 
-/// Fails if another master has changed the reserved word.
+/// Fails if another master has changed the reserved word. A device's is not compared: a peek would show it at
+/// the kernel's time, which depends on the quantum.
 template <typename Word>
 typename Stepper<Word>::Fault Stepper<Word>::store_conditional(Word address) {
   const unsigned size = access_size(retired_.instruction);
   if (address % size != 0) return Trap{Exception::MisalignedStore, address};
   const std::optional<Reservation> held = std::exchange(reservation_, std::nullopt);
-  const bool succeeds = held && held->address == address &&
-                        machine_.port.peek(address, size).value_or(held->value) == held->value;
+  const bool succeeds =
+      held && held->address == address &&
+      (!held->value || machine_.port.peek(address, size).value_or(*held->value) == *held->value);
   result_ = succeeds ? 0 : 1;
   std::uint64_t value = retired_.second;
   return succeeds ? access(Kind::Write, address, value) : Fault{};

@@ -28,7 +28,7 @@ class Stepper {
 
   struct Reservation {
     Word address;
-    std::uint64_t value;
+    std::optional<std::uint64_t> value;  ///< Nothing for a device.
   };
 
   void begin(std::uint32_t function, MemoryIndex code, std::uint64_t fetch_wait);

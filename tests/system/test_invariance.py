@@ -1,5 +1,7 @@
 """How fast the simulation runs, and how much of it is traced, changes no result."""
 
+import resource
+
 import pytest
 from program import pqvp
 from trace_rows import rows_of
@@ -36,3 +38,13 @@ def test_speed_and_detail_change_nothing(tmp_path, job, system):
 def test_an_untraced_run_prints_the_same(tmp_path):
     traced, untraced = pqvp("mul", *JOBS[1], out=tmp_path), pqvp("mul", *JOBS[1])
     assert (traced.stdout, traced.stderr) == (untraced.stdout, untraced.stderr)
+
+
+def test_a_system_that_refuses_threads_gets_the_same_trace(tmp_path):
+    def leave_no_room_for_a_stack():
+        resource.setrlimit(resource.RLIMIT_STACK, (4 << 30, 4 << 30))
+        resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
+
+    words = ["mul", "--engine", "pim", "--q", 7681, "--n", 256, "--count", 500]
+    alone = pqvp(*words, out=tmp_path / "alone", preexec_fn=leave_no_room_for_a_stack)
+    assert rows_of(alone.trace) == rows_of(pqvp(*words, out=tmp_path / "threaded").trace)

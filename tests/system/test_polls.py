@@ -25,6 +25,8 @@ PROGRAMS = {
     "more reads than are kept": """li s4, 0x0200bff8; li s1, 5000
         1: .irp offset, 0, 1, 2, 4, 0, 1; lb a0, \\offset(s4); add s2, s2, a0; .endr
         addi s1, s1, -1; bnez s1, 1b""",
+    "reserved time": """li s4, 0x0200bff8; li s1, 1000
+        1: lr.w a0, (s4); sc.w a1, a0, (s4); add s2, s2, a0; add s2, s2, a1; addi s1, s1, -1; bnez s1, 1b""",
     # Two characters in loopback overrun the receiver, which only the first read shows.
     "overrun": f"{UART}; li t0, 0x10; sb t0, 4(s0); sb t0, 0(s0); sb t0, 0(s0); {POLL.format(100)}",
     # A product of 256 coefficients mod 7681 keeps the device busy.

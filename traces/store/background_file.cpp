@@ -26,8 +26,10 @@ void BackgroundFile::guarded(const Write& write) {
 template <typename Write>
 void BackgroundFile::start(Write write) {
   wait();
-  // If the system refuses a thread, the write is deferred to `wait`, and must still have its rows then.
-  running_ = std::async([this, kept = std::make_shared<Write>(std::move(write))] { guarded(*kept); });
+  // If the system refuses a thread, the task is deferred to `wait`. The failed attempt must not have emptied
+  // it.
+  const auto task = [this, kept = std::make_shared<Write>(std::move(write))] { guarded(*kept); };
+  running_ = std::async(task);
 }
 
 void BackgroundFile::wait() {
