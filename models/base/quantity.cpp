@@ -42,13 +42,9 @@ struct Measure {
   std::string symbol;  // Lower case, with "u" for micro.
 };
 
-void refuse_commas(std::string_view text) {
-  if (text.find(',') == std::string_view::npos) return;
-  throw InputError("'{}' has a comma; write a decimal point, and no thousands separator", text);
-}
-
 std::optional<Measure> split_measure(std::string_view text) {
-  refuse_commas(text);
+  if (text.find(',') != std::string_view::npos)
+    throw InputError("'{}' has a comma; write a decimal point, and no thousands separator", text);
   // For a long double, libstdc++ 12 may read on to a terminating zero.
   const std::string terminated(trimmed(text));
   text = terminated;
@@ -166,7 +162,8 @@ bool parse_flag(std::string_view text) {
 }
 
 std::uint64_t parse_integer(std::string_view text) {
-  refuse_commas(text);
+  if (text.find(',') != std::string_view::npos)
+    throw InputError("'{}' has a comma; write a whole number, with no thousands separator", text);
   const std::string lower = lower_case(trimmed(text));
   const std::string_view word = lower;
   if (word.substr(0, 2) == "0x") return value_of_digits(word.substr(2), 16, text);
@@ -215,7 +212,8 @@ std::uint64_t parse_bytes(std::string_view text) {
   try {
     return parse_integer(text);
   } catch (const InputError&) {
-    throw InputError("'{}' is not a size in B, KiB, MiB or GiB, such as 128MiB", text);
+    throw InputError(
+        "'{}' is not a size in B, KiB, MiB or GiB, such as 128MiB; kB, MB and GB have two meanings", text);
   }
 }
 

@@ -31,7 +31,9 @@ std::string overview(const std::vector<Command>& commands) {
   std::string text =
       "A virtual platform for lattice cryptography accelerators.\n\nUsage: pqvp COMMAND [OPTIONS]\n\n";
   for (const Command& command : commands) text += fmt::format("  {:<10}{}\n", command.name, command.summary);
-  return text + "\n'pqvp COMMAND --help' gives the options and an example; 'pqvp --version' the version.\n";
+  return text +
+         "\n'pqvp COMMAND --help' gives the options and an example; 'pqvp --version' the version;\n"
+         "'pqvp --manual' the source of the manual page.\n";
 }
 
 int dispatch(std::vector<std::string> words) {

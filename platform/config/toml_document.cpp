@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "models/base/input_error.hpp"
 #include "platform/input/text_file.hpp"
@@ -106,7 +107,11 @@ std::string place_of(const toml::node& node) {
 
 std::optional<std::string> scalar_text(const toml::node& node) {
   if (const auto* integer = node.as_integer()) return fmt::to_string(integer->get());
-  if (const auto* real = node.as_floating_point()) return fmt::to_string(real->get());
+  if (const auto* real = node.as_floating_point()) {
+    if (std::isfinite(real->get()) && std::abs(real->get()) >= 0x1p53)
+      throw InputError("{}: TOML may round a float this large; write it in quotes", place_of(node));
+    return fmt::to_string(real->get());
+  }
   if (const auto* flag = node.as_boolean()) return fmt::to_string(flag->get());
   if (!node.is_string()) return std::nullopt;
   const std::string& text = node.as_string()->get();

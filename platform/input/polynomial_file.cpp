@@ -40,9 +40,9 @@ bool starts_table(std::string_view line, std::string_view following) {
 
 /// Skipping a line must not lose coefficients.
 void check_header(std::string_view line) {
-  constexpr std::size_t kNumbersOfARow = 3;
+  const std::size_t numbers_of_a_row = line.find('=') == kNowhere ? 3 : 2;
   std::string_view rest = line;
-  if (const std::string_view first = take_word(rest); resembles_a_value(first)) {
+  if (const std::string_view first = take_word(rest); !starts_as_number(first) && resembles_a_value(first)) {
     throw TextError(line,
                     fmt::format("'{}' is neither a header nor an integer; {}", excerpt(first),
                                 starts_as_missing_value(first) ? "a value is missing"
@@ -51,7 +51,7 @@ void check_header(std::string_view line) {
   std::size_t numbers = 0;
   for (std::string_view word; !(word = take_word(rest)).empty();) {
     numbers = starts_as_number(word) && word.find_first_of(":/") == kNowhere ? numbers + 1 : 0;
-    if (numbers < kNumbersOfARow) continue;
+    if (numbers < numbers_of_a_row) continue;
     throw TextError(line, fmt::format("'{}' is neither a header nor a row of integers; remove its label, or "
                                       "make it a comment with #",
                                       excerpt(trimmed(line))));

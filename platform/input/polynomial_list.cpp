@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <string>
+#include <utility>
 
 #include "platform/input/polynomial_row.hpp"
 #include "platform/input/polynomial_text.hpp"
@@ -114,6 +116,27 @@ void check_as_c_array(std::string_view before, std::string_view inside, std::siz
   }
 }
 
+/// C wraps a value that its type cannot hold: 0xFFFE in an int16_t is -2.
+void check_fits_c_type(std::string_view before, const std::vector<Int128>& values) {
+  constexpr std::array<std::pair<std::string_view, int>, 6> kTypes{
+      {{"int8_t", 8}, {"int16_t", 16}, {"short", 16}, {"int32_t", 32}, {"int", 32}, {"int64_t", 64}}};
+  bool is_unsigned = false;
+  for (std::string_view rest = before, word; !(word = take_word(rest)).empty();) {
+    is_unsigned = is_unsigned || word == "unsigned" || starts_with(word, "uint");
+    if (word == "long") return;
+    const std::string_view name = skip(word, "u");
+    const auto* type =
+        std::find_if(kTypes.begin(), kTypes.end(), [name](const auto& each) { return each.first == name; });
+    if (type == kTypes.end()) continue;
+    const Int128 least = is_unsigned ? 0 : -(Int128{1} << (type->second - 1));
+    for (const Int128 value : values) {
+      if (value < least || value - least >= Int128{1} << type->second)
+        throw TextError(
+            before, fmt::format("{} does not fit the array's type; write the value that is meant", value));
+    }
+  }
+}
+
 }  // namespace
 
 std::size_t list_opening(std::string_view text, std::size_t length) {
@@ -138,7 +161,10 @@ std::vector<Int128> parse_list(std::string_view text, std::size_t opening) {
   if (wide != rows.end() && inside.find(';') != kNowhere)
     throw TextError(wide->text, "the list is a matrix; give one row or column");
   std::vector<Int128> values = in_reading_order(rows);
-  if (text[opening] == '{') check_as_c_array(before, inside, values.size());
+  if (text[opening] == '{') {
+    check_as_c_array(before, inside, values.size());
+    check_fits_c_type(before, values);
+  }
   return values;
 }
 

@@ -30,10 +30,6 @@ struct Joint {
   }
 };
 
-[[noreturn]] void refuse_empty_field(std::string_view where) {
-  throw TextError(where, "a field is empty; write 0 for a zero coefficient");
-}
-
 Gap gap_between(std::string_view before, std::string_view after) {
   const char* const start = before.data() + before.size();
   const std::string_view gap(start, static_cast<std::size_t>(after.data() - start));
@@ -93,6 +89,10 @@ Row row_of(std::string_view line, const std::vector<std::string_view>& words) {
 }
 
 }  // namespace
+
+void refuse_empty_field(std::string_view where) {
+  throw TextError(where, "a field is empty; write 0 for a zero coefficient");
+}
 
 std::size_t empty_columns(std::string_view line) {
   const std::string_view start = line.substr(0, line.find_first_not_of(kSeparators));

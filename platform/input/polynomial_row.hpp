@@ -25,4 +25,6 @@ std::vector<Row> parse_rows(std::string_view text, std::size_t margin, std::stri
 
 std::vector<Int128> in_reading_order(const std::vector<Row>& rows);
 
+[[noreturn]] void refuse_empty_field(std::string_view where);
+
 }  // namespace pqvp

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "models/base/quantity.hpp"
+#include "platform/input/polynomial_header.hpp"
 #include "platform/input/polynomial_row.hpp"
 #include "platform/input/polynomial_text.hpp"
 
@@ -26,18 +26,6 @@ std::vector<Int128> column_of(const std::vector<Row>& rows, std::size_t column) 
   return values;
 }
 
-std::vector<std::string> names_in(std::string_view header) {
-  constexpr std::size_t kMostNames = 4096;
-  std::vector<std::string> names;
-  while (names.size() < kMostNames && !(header = skip(header, kSeparators)).empty()) {
-    const std::string_view name = header.substr(0, header.find_first_of(",;\t"));
-    header.remove_prefix(name.size());
-    const std::string_view bare = skip(name, "\"");
-    names.push_back(lower_case(trimmed(bare.substr(0, bare.find('"')))));
-  }
-  return names;
-}
-
 void check_widths(const std::vector<Row>& rows) {
   const std::size_t columns = rows.front().values.size();
   for (const Row& row : rows) {
@@ -57,7 +45,7 @@ void check_not_grouped(const std::vector<Row>& rows) {
 
 std::vector<Int128> single_column(const std::vector<Row>& rows, std::string_view header) {
   std::vector<Int128> values = column_of(rows, 0);
-  const std::vector<std::string> names = names_in(header);
+  const std::vector<std::string> names = column_names(header);
   const bool empty_neighbour =
       names.size() > 1 && empty_columns(skip(rows.front().text, " \"0123456789")) != 0;
   const bool named_index = !names.empty() && names.front() == "index";
@@ -66,24 +54,42 @@ std::vector<Int128> single_column(const std::vector<Row>& rows, std::string_view
   return values;
 }
 
+[[noreturn]] void refuse_named_columns(std::string_view header) {
+  throw TextError(header, "several named columns; keep only one polynomial");
+}
+
 std::vector<Int128> indexed_values(const std::vector<Row>& rows, std::string_view header) {
-  const std::vector<std::string> names = names_in(header);
-  const std::size_t index = names.size() == 2 && names.back() == "index" ? 1 : 0;
+  const std::vector<std::string> names = column_names(header);
+  const bool named = names.size() == 2;
+  if (named && name_two_polynomials(names[0], names[1])) refuse_named_columns(header);
+  const std::size_t index = named ? index_column(names[0], names[1]) : 0;
   if (const std::size_t counted = counting_length(column_of(rows, index)); counted < rows.size()) {
-    throw TextError(rows[counted].text,
-                    "of two columns the first must be the index, counting from 0 or 1; is there a thousands "
-                    "separator or a decimal comma?");
+    throw TextError(
+        rows[counted].text,
+        fmt::format(
+            "of two columns the {} must be the index, counting from 0 or 1; is a row missing, or is there a "
+            "thousands separator or a decimal comma?",
+            index == 0 ? "first" : "second"));
   }
-  if (names.size() != 2) check_not_grouped(rows);
+  if (named && names_a_degree(names[index]) && rows.front().values[index] != 0)
+    throw TextError(rows.front().text, "degree 0 is missing; write 0 for a zero coefficient");
+  if (!named) check_not_grouped(rows);
   return column_of(rows, 1 - index);
+}
+
+std::vector<Int128> single_row(const Row& row, std::string_view header) {
+  if (counts_down(header))
+    throw TextError(header, "the header puts the highest degree first; write the coefficients in reverse");
+  const std::string_view ending = row.text.substr(row.text.find_last_not_of(kSeparators) + 1);
+  if (empty_columns(ending) > 1) refuse_empty_field(ending);
+  return row.values;
 }
 
 std::vector<Int128> wrapped_values(const std::vector<Row>& rows, std::string_view header) {
   const Row& first = rows.front();
   if (counting_length(column_of(rows, 0)) == rows.size())
     throw TextError(first.text, "an index and several columns; keep only one polynomial");
-  if (names_in(header).size() == first.values.size())
-    throw TextError(header, "several named columns; keep only one polynomial");
+  if (column_names(header).size() == first.values.size()) refuse_named_columns(header);
   check_not_grouped(rows);
   std::vector<Int128> values = in_reading_order(rows);
   if (rows.size() == 2 && counting_length(values) == first.values.size()) {
@@ -100,7 +106,7 @@ Table parse_table(std::string_view text, std::string_view header) {
   const std::vector<Row> rows = parse_rows(text, empty_columns(text));
   check_widths(rows);
   const std::size_t columns = rows.front().values.size();
-  if (rows.size() == 1) return {rows.front().values, false};
+  if (rows.size() == 1) return {single_row(rows.front(), header), false};
   if (columns == 1) return {single_column(rows, header), false};
   if (columns == 2) return {indexed_values(rows, header), true};
   return {wrapped_values(rows, header), false};

@@ -90,6 +90,7 @@ def test_a_value(key, written, meant):
         ('cpu.clock = "1,5 GHz"', ":2: cpu.clock: '1,5 GHz' has a comma"),
         ('sim.seed = "1.000"', ":2: sim.seed: '1.000' is a fraction or has a thousands separator"),
         ("sim.seed = 2.5", ":2: sim.seed: '2.5' is a fraction"),
+        ("sim.seed = 9007199254740993.0", ":2: TOML may round a float this large"),
         ('memory.size = "128MB"', ":2: memory.size: '128MB' is not a size in B, KiB, MiB or GiB"),
         ("cpu.clock = 500 MHz", ":2: not valid TOML (words and quantities need straight quotes"),
         ("cpu.clock = \u201c1GHz\u201d", ":2: not valid TOML (words and quantities need straight quotes"),
