@@ -30,7 +30,7 @@ class CoreOfWidth : public Core {
     }
     const bool singly = debug_.steps_singly();
     const std::uint64_t first_cycle = state_.cycle;
-    if (const Block* cut = std::exchange(cut_block_, nullptr);
+    if (Block* cut = std::exchange(cut_block_, nullptr);
         cut != nullptr && !singly && !machine_.csrs.interrupt_is_due())
       step_through(*cut, cut_at_);
     while (state_.cycle < state_.deadline) {
@@ -75,8 +75,13 @@ class CoreOfWidth : public Core {
   }
 
   /// Only a block's last instruction can unmask an interrupt, so none needs checking for on the way.
-  void step_through(const Block& block, std::size_t first) {
+  void step_through(Block& block, std::size_t first) {
     for (std::size_t index = first; index < block.slots.size(); ++index) {
+      if (is_static_ && block.slots[index].pc == state_.pc) {
+        const Exit* reached = interpret_towards_deadline(block, index);
+        if (reached != nullptr && !reached->stalls) return;
+        if (reached != nullptr) index = reached->slot;
+      }
       const Slot& slot = block.slots[index];
       const bool at_end = slot.only_exits && !slot.exit->stalls;
       if (at_end || slot.pc != state_.pc) return;
@@ -89,6 +94,25 @@ class CoreOfWidth : public Core {
     }
   }
 
+  /// A stall knows the cost of all that comes before it, so the way from one to another needs no stepper.
+  /// Null if slot `index` has no stall, or the deadline is too near.
+  const Exit* interpret_towards_deadline(Block& block, std::size_t index) {
+    const Exit* from = block.slots[index].exit;
+    if (from == nullptr || !from->stalls) return nullptr;
+    const Exit* to = from;
+    for (const Exit* exit = from + 1; exit != block.exits.data() + block.exits.size(); ++exit) {
+      if (state_.cycle + (exit->cycles - from->cycles) > state_.deadline) break;
+      if (exit->stalls && block.slots[exit->slot].exit == exit) to = exit;
+    }
+    if (to == from) return nullptr;
+    const Exit& reached =
+        interpret_part(&block.slots[index], &block.slots[to->slot], state_, machine_.config.isa);
+    state_.cycle += reached.cycles - from->cycles;
+    machine_.ledger.add(block.account, reached.bill, 1);
+    machine_.ledger.take_back(block.account, from->bill);
+    return &reached;
+  }
+
   Machine& machine_;
   HartState& state_;
   DebugUnit& debug_;
@@ -96,7 +120,7 @@ class CoreOfWidth : public Core {
   bool is_static_ = machine_.profile->traits().is_static;
   std::unique_ptr<Translator> translator_;
   // Where the deadline cut a block. Stepping on from there costs less than decoding the rest as a new block.
-  const Block* cut_block_ = nullptr;
+  Block* cut_block_ = nullptr;
   std::size_t cut_at_ = 0;
   std::uint64_t hot_ = std::numeric_limits<std::uint64_t>::max();  // The heat at which a block is translated.
 };

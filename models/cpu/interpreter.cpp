@@ -129,6 +129,12 @@ Slot::Handler handler_of(const Slot& slot) {
                               std::make_index_sequence<form_of(Operation::Fence)>());
 }
 
+Slot::Handler lone_handler(const Slot& slot, Isa isa) {
+  if (isa == Isa::Rv64imac) return handler_of<std::uint64_t, Isa::Rv64imac>(slot);
+  return isa == Isa::Rv32i ? handler_of<std::uint32_t, Isa::Rv32i>(slot)
+                           : handler_of<std::uint32_t, Isa::Rv32imac>(slot);
+}
+
 /// The size of kPairedForms if the slot cannot be paired.
 std::size_t pairing_index(const Slot& slot) {
   if (slot.only_exits || slot.instruction.has_no_effect()) return kPairedForms.size();
@@ -140,11 +146,7 @@ std::size_t pairing_index(const Slot& slot) {
 
 void assign_handlers(std::vector<Slot>& slots, Isa isa) {
   constexpr std::size_t kCount = kPairedForms.size();
-  for (Slot& slot : slots) {
-    if (isa == Isa::Rv64imac) slot.handler = handler_of<std::uint64_t, Isa::Rv64imac>(slot);
-    if (isa == Isa::Rv32imac) slot.handler = handler_of<std::uint32_t, Isa::Rv32imac>(slot);
-    if (isa == Isa::Rv32i) slot.handler = handler_of<std::uint32_t, Isa::Rv32i>(slot);
-  }
+  for (Slot& slot : slots) slot.handler = lone_handler(slot, isa);
   // RV64 runs on the stepper by default, so pairs for it would mostly cost compile time.
   if (width_of(isa) == 64) return;
   for (std::size_t index = 1; index < slots.size(); ++index) {
@@ -154,6 +156,16 @@ void assign_handlers(std::vector<Slot>& slots, Isa isa) {
     slots[index - 1].handler =
         pair_handler(first * kCount + second, std::make_index_sequence<kCount * kCount>());
   }
+}
+
+const Exit& interpret_part(Slot* first, Slot* end, HartState& state, Isa isa) {
+  // The last slot's handler may run the slot after it too.
+  const Slot::Handler last_handler = std::exchange(end[-1].handler, lone_handler(end[-1], isa));
+  const Slot::Handler end_handler = std::exchange(end->handler, &leave_block);
+  const Exit& exit = *first->handler(first, state);
+  end[-1].handler = last_handler;
+  end->handler = end_handler;
+  return exit;
 }
 
 Exit* interpret(Block& block, HartState& state, BlockCache& cache, std::uint64_t hot) {

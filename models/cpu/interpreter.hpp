@@ -12,4 +12,7 @@ void assign_handlers(std::vector<Slot>& slots, Isa isa);
 /// `hot`. Gives the stall that stopped it, if one did; a stall's cycles and counts are left to the caller.
 Exit* interpret(Block& block, HartState& state, BlockCache& cache, std::uint64_t hot);
 
+/// Runs the slots from `first` up to an exit, at the latest the stall of `end`. It counts nothing.
+const Exit& interpret_part(Slot* first, Slot* end, HartState& state, Isa isa);
+
 }  // namespace pqvp::cpu

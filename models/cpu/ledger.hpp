@@ -64,6 +64,8 @@ class Ledger {
   void add(const Account& account, const Bill& bill, std::uint64_t times) {
     add(*current_, account, bill, times);
   }
+  /// Undoes adding `bill` once.
+  void take_back(const Account& account, const Bill& bill) { add(account, bill, 0 - std::uint64_t{1}); }
   /// Adds to a batch that has not been handed over yet.
   void add(std::size_t batch, const Account& account, const Bill& bill, std::uint64_t times) {
     add(batches_[batch], account, bill, times);
