@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Compares the host's speed with qemu-system-riscv32 on the same firmware, in interleaved runs.
 
-A figure is the least CPU time of the rounds, less the same simulator's time for the trivial program. pqvp
-writes its trace, except in the column "untraced". Exits 1 if a goal is missed.
+A figure is the least CPU or elapsed time of the rounds, less the same simulator's for the trivial program.
+pqvp writes its trace, except in the column "untraced". Exits 1 if a goal is missed.
 """
 
 import argparse
