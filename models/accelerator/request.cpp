@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "models/accelerator/operations.hpp"
 #include "models/base/little_endian.hpp"
 
 namespace pqvp::accelerator {
@@ -11,12 +12,6 @@ namespace {
 
 constexpr unsigned kLargestModulusBits = 62;
 
-bool is_product(Operation operation) {
-  return operation == Operation::Multiply || operation == Operation::InnerProduct;
-}
-bool is_transform(Operation operation) {
-  return operation == Operation::Ntt || operation == Operation::InverseNtt;
-}
 bool multiplies(Operation operation) { return is_product(operation) || operation == Operation::Pointwise; }
 
 std::uint32_t word_at(const DescriptorWords& words, std::uint32_t position) {

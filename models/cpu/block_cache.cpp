@@ -34,11 +34,9 @@ void BlockCache::settle_interpreted() {
 
 void BlockCache::settle() {
   settle_interpreted();
-  unsettled_.reset(batch_);
   for (std::size_t batch = 0; unsettled_.any(); unsettled_.reset(batch++)) {
     if (unsettled_[batch]) settle_translated(batch);
   }
-  settle_translated(batch_);
   unsettled_.set(batch_);
 }
 

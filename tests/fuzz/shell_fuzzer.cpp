@@ -13,6 +13,7 @@
 #include "sw/drivers/generated/pq_registers.h"
 #include "tests/fuzz/choices.hpp"
 #include "tests/fuzz/support.hpp"
+#include "tests/support/job_registers.hpp"
 #include "tests/support/schoolbook.hpp"
 
 namespace pqvp::fuzz {
@@ -128,12 +129,7 @@ class Rig : public sc_core::sc_module {
     write(PQ_RING_SIZE_OFFSET, kRingSize);
   }
   void start(const pq_descriptor& job) {
-    std::uint32_t offset = PQ_JOB_COMMAND_OFFSET;
-    for (const std::uint32_t word : {job.command, job.n, job.q_low, job.q_high, job.root_low, job.root_high,
-                                     job.a, job.b, job.c, job.ticket}) {
-      write(offset, word);
-      offset += 4;
-    }
+    test::write_job_registers(job, [this](std::uint32_t offset, std::uint32_t word) { write(offset, word); });
     write(PQ_CONTROL_OFFSET, PQ_CONTROL_START_MASK);
   }
   void submit(const pq_descriptor& job) {

@@ -11,6 +11,7 @@
 #include "sw/drivers/generated/pq_registers.h"
 #include "tests/models/accelerator/toy_engine.hpp"
 #include "tests/support/base_protocol.hpp"
+#include "tests/support/job_registers.hpp"
 #include "tests/support/memory_recorder.hpp"
 
 namespace pqvp::test {
@@ -105,12 +106,7 @@ struct Bench : sc_core::sc_module {
     return values;
   }
   void set_job(const pq_descriptor& job) {
-    std::uint32_t offset = PQ_JOB_COMMAND_OFFSET;
-    for (const std::uint32_t word : {job.command, job.n, job.q_low, job.q_high, job.root_low, job.root_high,
-                                     job.a, job.b, job.c, job.ticket}) {
-      write(offset, word);
-      offset += 4;
-    }
+    write_job_registers(job, [this](std::uint32_t offset, std::uint32_t word) { write(offset, word); });
   }
   /// Gives the time at which the device sees the write.
   Picoseconds control(std::uint32_t bits) {
