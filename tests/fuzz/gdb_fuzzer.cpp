@@ -101,6 +101,9 @@ class Board : public sc_core::sc_module, cpu::Debugger {
         stub_.reset();
       }
       restore(hart);
+      // The leak check does not see a suspended coroutine's stack, where a stop's message lies. So the hart
+      // waits at its next halt instead.
+      if (halt.stop != nullptr) return cpu::Resume::Continue;
       wait(begun_);
     }
   }
